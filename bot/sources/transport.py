@@ -33,6 +33,8 @@ _UNATTENDED = {
 _KEPT_GIT_VARIABLES = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_HTTP_", "GIT_PROXY_", "GIT_SS")
 _TICK = 0.1
 _KEPT_STDERR = 16_384
+# A user name this long is taken for a token, as in `https://TOKEN:x-oauth-basic@host`.
+_SHORTEST_TOKEN = 20
 
 _WANTS_LOGIN = re.compile(
     r"could not read (Username|Password)|Authentication failed|returned error: 40[13]"
@@ -107,9 +109,11 @@ class Remote:
 
     def _redact(self, text: str) -> str:
         for credential in self._credentials:
-            pair = f"{credential.username}:{credential.password}"
-            for secret in b64encode(pair.encode()).decode(), credential.password:
-                text = text.replace(secret or credential.username, "***")
+            user, password = credential.username, credential.password
+            secrets = [b64encode(f"{user}:{password}".encode()).decode(), password or user]
+            secrets += [user] if len(user) >= _SHORTEST_TOKEN else []
+            for secret in sorted(secrets, key=len, reverse=True):
+                text = text.replace(secret, "***")
         return re.sub(r"://[^/\s]*@", "://", text)
 
 
