@@ -109,7 +109,8 @@ def clause_of(statement: str, changed: str = "the code") -> Clause | None:
     if (verb.is_behaviour and first != verb.past) or adverb in ("always ", "only "):
         if first != verb.base or any(words[n].lower() in _CERTAIN for n in _later_verbs(words)):
             return None
-        if verb.base == "support":
+        # "Only support X" takes support away.
+        if verb.base == "support" and adverb != "only ":
             return _acted(_verb("add"), f"support for {rest}") if not _later_verbs(words) else None
         if verb.base == "stop" and words[1].endswith("ing"):
             return _acted(verb, rest)

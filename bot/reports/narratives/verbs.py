@@ -45,8 +45,8 @@ _IRREGULAR_PAST = {
     "write": "wrote", "output": "output",
 }  # fmt: skip
 _DOUBLED = """
-ban cap defer drop emit get init let log omit output pin prefer put reset rewrap run set skip split
-stop strip trim unpin unwrap wrap
+ban cap defer drop emit format get init let log omit output pin prefer put reformat reset rewrap run
+set skip split stop strip trim unpin unwrap wrap
 """
 
 

@@ -25,6 +25,8 @@ def told(title):
         ("Speed up the parser", "sped up the parser"),
         ("Support for gears", "added support for gears"),
         ("Support Python 3.14", "added support for Python 3.14"),
+        ("Only support Python 3", "changed the code to only support Python 3"),
+        ("Reformat the gears", "reformatted the gears"),
         ("chore(release): version 1.2.0", "prepared version 1.2.0"),
         ("revert: feat: add gears", "reverted “feat: add gears”"),
         ("Remove gears. This fixes #59", "removed gears"),
@@ -72,7 +74,13 @@ def test_any_doubt_leaves_the_title_to_be_quoted(title):
 
 @pytest.mark.parametrize(
     "forms",
-    ["drop dropped dropping", "copy copied copying", "free freed freeing", "hide hid hiding"],
+    [
+        "drop dropped dropping",
+        "copy copied copying",
+        "free freed freeing",
+        "hide hid hiding",
+        "format formatted formatting",
+    ],
 )
 def test_verb_forms(forms):
     assert " ".join(verb_of(forms.split()[1])[:3]) == forms
