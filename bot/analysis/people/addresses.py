@@ -33,8 +33,12 @@ _MAIL_DOMAIN = re.compile(r"([\w-]+\.)+[^\W\d_][\w-]+")
 _HOST_DOMAIN = re.compile(
     r".*[.-](local|localdomain|localhost|domain|lan|home|internal|invalid|box|arpa)"
 )
-_FORGE_LOCAL = re.compile(r"(?:(\d+)[+-])?(.+)")
-_FORGE_DOMAINS = frozenset({"users.noreply.github.com", "users.noreply.gitlab.com"})
+# An account's number and its login. On GitHub, `7-of-9` is all login.
+_FORGE_LOCALS = {
+    "users.noreply.github.com": re.compile(r"(?:(\d+)\+)?(.+)"),
+    "users.noreply.gitlab.com": re.compile(r"(?:(\d+)[+-])?(.+)"),
+}
+GMAIL_DOMAINS = ("gmail.com", "googlemail.com")
 _LOCAL_WORD = re.compile(r"[^\W\d_]+")
 # At a domain of one's own, these are how people write "myself".
 _SELF = frozenset({"me", "mail", "email"})
@@ -56,7 +60,7 @@ class Address(NamedTuple):
 
     @property
     def is_forge(self) -> bool:
-        return self.domain in _FORGE_DOMAINS
+        return self.domain in _FORGE_LOCALS
 
     @property
     def handle(self) -> str:
@@ -71,7 +75,7 @@ def parse_address(email: str) -> Address:
     user, _, domain = email.rpartition("@")
     if not user:
         return Address(email, "anyone", domain, "")
-    if domain in _FORGE_DOMAINS and (match := _FORGE_LOCAL.fullmatch(user)):
+    if domain in _FORGE_LOCALS and (match := _FORGE_LOCALS[domain].fullmatch(user)):
         account, user = match.groups("")
         holder: Holder = "anyone" if user in GENERIC_WORDS or user == "ghost" else "person"
         return Address(f"{user}@{domain}", holder, user, domain, account)
@@ -80,7 +84,7 @@ def parse_address(email: str) -> Address:
     stem = user.partition("+")[0] or user
     holder = _holder(stem, kind)
     if holder == "person":
-        if domain in ("gmail.com", "googlemail.com"):
+        if domain in GMAIL_DOMAINS:
             mailbox = f"{stem.replace('.', '')}@gmail.com"
         elif stem != user:
             mailbox = f"{stem}@{domain}"

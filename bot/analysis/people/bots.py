@@ -68,7 +68,7 @@ _MACHINE_WORDS = frozenset(
 _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_BOT = re.compile(r"[a-zA-Z][a-z]Bot$")
 # Nearly every identity is a person's, and this one search says so.
-_HINT = re.compile(r"bot|auto|c[id]\b|action|build|deploy|pipeline|release|service")
+_HINT = re.compile(r"bot|auto|c[id]\b|action|build|deploy|pipeline|release|renovate|service")
 
 
 def is_ai_identity(identity: Identity) -> bool:

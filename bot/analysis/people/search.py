@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bot.analysis.people.addresses import parse_address
+from bot.analysis.people.addresses import GMAIL_DOMAINS, parse_address
 from bot.analysis.people.names import Words, name_words, spell_out_umlauts, words
 from bot.records import Identity
 
@@ -77,15 +77,16 @@ def _equal(wanted: set[str], terms: Rows) -> list[int]:
 
 
 def _same_mailbox(email: str, terms: Rows) -> list[int]:
-    mailbox, domain = parse_address(email).mailbox, email[email.rindex("@") :]
-    start = mailbox[:1]
+    asked = parse_address(email)
+    # Parsing every address would take most of the time.
+    domains = GMAIL_DOMAINS if asked.domain in GMAIL_DOMAINS else asked.domain
     return sorted(
         {
             person
             for person, term in terms
-            if term.endswith(domain)
-            and term.lstrip("0123456789+").startswith(start)
-            and parse_address(term).mailbox == mailbox
+            if term.endswith(domains)
+            and asked.mailbox[:1] in term
+            and parse_address(term).mailbox == asked.mailbox
         }
     )
 

@@ -60,6 +60,7 @@ def kind(name, email, **patterns):
     [
         ("dependabot[bot]", f"1+dependabot[bot]@{GH}"),
         ("Renovate Bot", "x@renovateapp.com"),
+        ("Dependency Updates", "renovate@acme.com"),
         ("GitHub Action", "action@github.com"),
         ("semantic-release-bot", "x@martynus.net"),
         ("Jenkins", "jenkins@acme.com"),

@@ -36,6 +36,8 @@ def people(text, mailmap="", **more):
         "张伟 <zw@acme.com> | David Chang <zw@acme.com>",
         "Mira Voss <mira@acme.com> | Mira Lindqvist <mira@acme.com>",
         f"one <12+Zork@{GH}> | two <zork@{GH}> | three <12+renamed@{GH}>",
+        f"one <7-of-9@{GH}> | two <12+7-of-9@{GH}>",
+        "one <12-zork@users.noreply.gitlab.com> | two <12-renamed@users.noreply.gitlab.com>",
         f"John Smith <qwertz77@acme.com> | John Smith <1+qwertz77@{GH}>",
         f"Jide Okafor <j@acme.com> | zork <1+jideokafor@{GH}>",
         "John Smith <jsmith@acme.com> | John Smith <jsmith@build7.acme.com>",
@@ -62,6 +64,7 @@ def test_joins(text):
         "Jide A. Okafor <a1@acme.com> | Jide B. Okafor <b1@x.org> | Jide Okafor <c1@y.org>",
         "Jide Okafor <a1@acme.com> | Jide Okafor Jr. <b1@x.org>",
         "Jide Okafor <lists@okafor.dev> | zork <lists@zork.dev>",
+        f"one <42-zork@{GH}> | two <42-quux@{GH}> | three <zork@{GH}>",
         "Your Name <a1@acme.com> | Your Name <b1@initech.com>",
         "unknown <a1@acme.com> | unknown <b1@initech.com> | <c1@acme.com> | <d1@acme.com>",
         *(

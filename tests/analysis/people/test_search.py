@@ -13,6 +13,7 @@ PEOPLE = {
     5: [("王小明", "wxm@acme.com")],
     6: [("Seán O'Brien-Kuehn", "sob@acme.com")],
     7: [("🦊", "")],
+    8: [("Ines Duarte", "12345+git@qq.com"), ("Ines Duarte", "i.d@googlemail.com")],
 }
 TERMS = [
     (person, term)
@@ -34,6 +35,8 @@ TERMS = [
         *((q, [5]) for q in ("王小明", "Xiaoming Wang", "Wang Xiao Ming")),
         *((q, [6]) for q in ("sean obrien", "O’Brien", "O Brien Kuehn Sean", "Kühn")),
         ("🦊", [7]),
+        *((q, [8]) for q in ("12345@qq.com", "id@gmail.com")),
+        ("ml@googlemail.com", [2]),
         ("Мира Восс", [2]),
     ],
 )
