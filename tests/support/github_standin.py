@@ -69,11 +69,10 @@ def secondary_limit(retry_after=None, status=403):
 
 
 class GitHubStandIn(LoopbackServer):
-    def __init__(self, *, token=TOKEN, git=None, clock=time, points=5000, issue_types=True):
-        self.token = token
+    def __init__(self, *, git=None, clock=time, issue_types=True):
         self.git = git
         self.clock = clock
-        self.points_an_hour = points
+        self.points_an_hour = 5000
         self.repositories = []
         self.calls = []
         # Invalid queries, concurrent requests, and requests sent while told to wait.
@@ -117,7 +116,7 @@ class GitHubStandIn(LoopbackServer):
         body = request.body()
         path, _, parameters = request.path.partition("?")
         sent = request.headers.get("Authorization")
-        if sent != f"Bearer {self.token}" and (sent or path == "/api/graphql"):
+        if sent != f"Bearer {TOKEN}" and (sent or path == "/api/graphql"):
             self.calls.append(Call("unauthorised", {}))
             return Answer(401, {"message": "Bad credentials"})
         if path.startswith("/api/v3/users/") and path.endswith("/repos"):

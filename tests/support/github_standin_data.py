@@ -88,7 +88,6 @@ class Pull:
     author: Actor | None = None
     branch: str = "topic"
     state: str = "MERGED"
-    merged_at: int = LONG_AGO
     # By default, pull requests last changed in the order in which they were made.
     updated_at: int = field(default_factory=lambda: LONG_AGO + next(_serial))
     merge_commit: Commit | None = None
@@ -106,7 +105,6 @@ class Pull:
             "title": self.title,
             "headRefName": self.branch,
             "author": _node(self.author),
-            "mergedAt": _iso(self.merged_at) if self.state == "MERGED" else None,
             "updatedAt": _iso(self.updated_at),
             "mergeCommit": _node(self.merge_commit),
             "labels": connection(self.labels, _label),
@@ -121,7 +119,6 @@ class Repository:
     name: str
     pulls: list = field(default_factory=list)
     fork: bool = False
-    archived: bool = False
     private: bool = True
     former_names: list = field(default_factory=list)
     id: int = field(default_factory=lambda: next(_serial))
@@ -135,20 +132,12 @@ class Repository:
             "databaseId": self.id,
             "nameWithOwner": self.name,
             "isFork": self.fork,
-            "isArchived": self.archived,
-            "isPrivate": self.private,
             "defaultBranchRef": lambda _: self._default_branch(git),
             "pullRequests": self._pull_requests,
         }
 
     def rest(self):
-        return {
-            "id": self.id,
-            "full_name": self.name,
-            "fork": self.fork,
-            "archived": self.archived,
-            "private": self.private,
-        }
+        return {"id": self.id, "full_name": self.name, "fork": self.fork}
 
     def _default_branch(self, git):
         if not git or not git.path(self.name).exists():

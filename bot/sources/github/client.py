@@ -40,8 +40,8 @@ class Reply(NamedTuple, Generic[Data]):
 class GitHub:
     """One server and one token. Share it between threads, since the limits are the token's.
 
-    `url` is the server's web address. A wait of up to `max_wait` seconds is slept, and a longer
-    one raises `Paused`. Pass `limited_until` as `paused_until` to honour it after a restart.
+    `url` is the server's web address. A wait of up to a minute is slept, and a longer one raises
+    `Paused`. Pass `limited_until` as `paused_until` to honour it after a restart.
     """
 
     def __init__(
@@ -49,7 +49,6 @@ class GitHub:
         token: str | None,
         url: str = "https://github.com",
         *,
-        max_wait: float = 60,
         timeout: float = 30,
         paused_until: float = 0,
         clock: Clock = time,
@@ -60,7 +59,7 @@ class GitHub:
         self._token = token
         self._rest_url, self._graphql_url = api_urls(url)
         self._clock = clock
-        self._pacer = Pacer(max_wait, paused_until, clock)
+        self._pacer = Pacer(paused_until, clock)
         self._lock = Lock()
         self._token_refused = False
         self._has_issue_types = True

@@ -8,16 +8,9 @@ from bot.fingerprints import commit_fingerprint
 from bot.records import PullRequest
 from bot.sources.git.parsing import MAX_SUBJECT, clean_line
 from bot.sources.github import replies
-from bot.sources.github.records import Account, Authorship, MergedPull, Review, ReviewState
+from bot.sources.github.records import Account, Authorship, MergedPull, Review
 
 T = TypeVar("T")
-
-_GIVEN: dict[str, ReviewState] = {
-    "APPROVED": "approved",
-    "CHANGES_REQUESTED": "changes_requested",
-    "COMMENTED": "commented",
-    "DISMISSED": "dismissed",
-}
 
 
 def git_subject(message: str) -> str:
@@ -30,9 +23,7 @@ def to_records(
     pulls: Iterable[replies.Pull],
 ) -> tuple[tuple[MergedPull, ...], tuple[Account, ...]]:
     accounts = _Accounts()
-    merged = tuple(
-        _merged(pull, int(pull.merged_at.timestamp()), accounts) for pull in pulls if pull.merged_at
-    )
+    merged = tuple(_merged(pull, accounts) for pull in pulls)
     return merged, tuple(accounts.by_login.values())
 
 
@@ -60,7 +51,7 @@ def _nodes(connection: replies.Connection[T] | None) -> Iterator[T]:
     return connection.present() if connection else iter(())
 
 
-def _merged(pull: replies.Pull, merged_at: int, accounts: _Accounts) -> MergedPull:
+def _merged(pull: replies.Pull, accounts: _Accounts) -> MergedPull:
     author = accounts.add(pull.author)
     commits = [node.commit for node in _nodes(pull.commits)]
     # A squash commit often has another of its author's addresses than the branch had.
@@ -70,11 +61,10 @@ def _merged(pull: replies.Pull, merged_at: int, accounts: _Accounts) -> MergedPu
 
     reviews = []
     for review in _nodes(pull.reviews):
-        if review.state in _GIVEN and review.submitted_at:
+        if review.state != "PENDING" and review.submitted_at:
             reviewer = accounts.add(review.author)
             if reviewer and reviewer != author:
-                submitted_at = int(review.submitted_at.timestamp())
-                reviews.append(Review(reviewer, submitted_at, _GIVEN[review.state]))
+                reviews.append(Review(reviewer, int(review.submitted_at.timestamp())))
 
     issue_labels = [
         named.name
@@ -92,7 +82,7 @@ def _merged(pull: replies.Pull, merged_at: int, accounts: _Accounts) -> MergedPu
         merge_sha=pull.merge_commit.oid if pull.merge_commit else "",
         commits=tuple((sha, commit_fingerprint(*each)) for sha, each in authorships.items()),
     )
-    return MergedPull(record, merged_at, author, tuple(reviews), tuple(authorships.values()))
+    return MergedPull(record, author, tuple(reviews), tuple(authorships.values()))
 
 
 def _authorship(commit: replies.BranchCommit) -> Authorship:

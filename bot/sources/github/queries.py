@@ -41,9 +41,7 @@ query {operation}($owner: String!, $first: Int!, $after: String) {{
 }}"""
 
 
-REPOSITORIES = _of_owner(
-    "Repositories", "isFork isArchived isPrivate defaultBranchRef { name target { oid } }"
-)
+REPOSITORIES = _of_owner("Repositories", "isFork defaultBranchRef { name target { oid } }")
 # Apart from the listing, where a token that may not read pull requests would lose the repository.
 LAST_CHANGES = _of_owner(
     "LastChanges",
@@ -66,7 +64,7 @@ PULLS = f"""
 query Pulls($ids: [ID!]!) {{
   nodes(ids: $ids) {{
     ... on PullRequest {{
-      number title headRefName mergedAt {_AUTHOR}
+      number title headRefName {_AUTHOR}
       mergeCommit {{ oid {_GIT_AUTHOR} }}
       {" ".join(_connection(field, f"first: {n}", node) for field, n, node in _NESTED.values())}
     }}

@@ -1,11 +1,9 @@
 """The typed records read from GitHub. Times are Unix seconds."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bot.records import PullRequest
 from bot.sources.mirror import Tip
-
-ReviewState = Literal["approved", "changes_requested", "commented", "dismissed"]
 
 
 class Repository(NamedTuple):
@@ -14,8 +12,6 @@ class Repository(NamedTuple):
     # "owner/repo", which `parse_address` reads.
     name: str
     is_fork: bool
-    is_archived: bool
-    is_private: bool
     # Its default branch, for `update_mirror(known_tip=...)`. None if empty or without a token.
     tip: Tip | None
 
@@ -37,7 +33,6 @@ class Review(NamedTuple):
 
     reviewer: str
     submitted_at: int
-    state: ReviewState
 
 
 class Authorship(NamedTuple):
@@ -50,7 +45,6 @@ class Authorship(NamedTuple):
 
 class MergedPull(NamedTuple):
     pull: PullRequest
-    merged_at: int
     # A login, or None if the account was deleted.
     author: str | None
     reviews: tuple[Review, ...]

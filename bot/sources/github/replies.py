@@ -102,7 +102,6 @@ class Pull(Connections):
     number: int
     title: str
     head_ref_name: str
-    merged_at: AwareDatetime | None = None
     merge_commit: Commit | None = None
     author: Actor | None = None
 
@@ -150,8 +149,6 @@ class Repository(Shape):
     database_id: int
     name_with_owner: str
     is_fork: bool
-    is_archived: bool
-    is_private: bool
     default_branch_ref: Branch | None = None
 
 
@@ -175,5 +172,3 @@ class RestRepository(BaseModel, defer_build=True):
     id: int
     full_name: str
     fork: bool
-    private: bool
-    archived: bool = False

@@ -68,14 +68,8 @@ def _with_token(github: GitHub, owner: str) -> Iterator[Repository]:
             raise _unknown(owner)
         for node in found.repositories.present():
             branch = node.default_branch_ref
-            yield Repository(
-                node.database_id,
-                node.name_with_owner,
-                node.is_fork,
-                node.is_archived,
-                node.is_private,
-                Tip(branch.name, branch.target.oid) if branch and branch.target else None,
-            )
+            tip = Tip(branch.name, branch.target.oid) if branch and branch.target else None
+            yield Repository(node.database_id, node.name_with_owner, node.is_fork, tip)
         variables["after"] = found.repositories.page_info.next
         if not variables["after"]:
             return
@@ -92,6 +86,6 @@ def _public(github: GitHub, owner: str) -> Iterator[Repository]:
         except (ValueError, TypeError):
             raise github.unreadable() from None
         for node in nodes:
-            yield Repository(node.id, node.full_name, node.fork, node.archived, node.private, None)
+            yield Repository(node.id, node.full_name, node.fork, None)
         if "next" not in response.links:
             return

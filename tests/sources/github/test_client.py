@@ -97,7 +97,7 @@ def test_a_repeated_secondary_limit_doubles_and_pauses_everyone(hub, github, clo
 
 
 def test_no_minute_holds_more_than_900_requests(clock):
-    pacer = Pacer(60, clock=clock)
+    pacer = Pacer(clock=clock)
     for _ in range(1801):
         pacer.wait()
         pacer.note_budget({}, clock.now, 1)

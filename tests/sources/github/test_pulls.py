@@ -41,7 +41,6 @@ def test_a_pull_request_in_full(hub, github):
         "Fix the crash",
         ADA,
         "fix/crash",
-        merged_at=50,
         merge_commit=Commit("m" * 40, email="1+ada@users.noreply.github.com", user=ADA),
         labels=["urgent"],
         commits=[Commit("a" * 40, "Fix it\n\nBody", "Ada@Engine.test", 5, ADA)],
@@ -54,12 +53,8 @@ def test_a_pull_request_in_full(hub, github):
     assert merged.pull == PullRequest(
         7, "Fix the crash", "fix/crash", ("urgent",), ("Bug", "crash", "ui"), "m" * 40, commits
     )
-    assert (merged.author, merged.merged_at) == ("ada", 50)
-    assert merged.reviews == (
-        ("ben", 10, "changes_requested"),
-        ("ben", 30, "approved"),
-        ("linter[bot]", 40, "commented"),
-    )
+    assert merged.author == "ada"
+    assert merged.reviews == (("ben", 10), ("ben", 30), ("linter[bot]", 40))
     assert [(a.login, a.name, a.is_bot, a.emails) for a in page.accounts] == [
         ("ada", "Ada Lovelace", False, ("1+ada@users.noreply.github.com", "ada@engine.test")),
         ("ben", "", False, ()),
