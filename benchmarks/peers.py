@@ -7,16 +7,24 @@
 uv run benchmarks/peers.py perceval|pydriller BARE_CLONE
 """
 
+import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 
 def perceval(path: str) -> Iterator[object]:
     from perceval.backends.core.git import Git
 
-    for item in Git(path, path).fetch(no_update=True):
-        commit = item["data"]
-        yield commit["Author"], commit["AuthorDate"], commit.get("message"), commit["files"]
+    # In a shared clone Perceval also reads every ref of the source, unmerged pull requests too,
+    # which a sync does not. HOME is the one variable by which its git can be told to list none.
+    with TemporaryDirectory() as home:
+        Path(home, ".gitconfig").write_text("[core]\nalternateRefsPrefixes = refs/none\n")
+        os.environ["HOME"] = home
+        for item in Git(path, path).fetch(no_update=True):
+            commit = item["data"]
+            yield commit["Author"], commit["AuthorDate"], commit.get("message"), commit["files"]
 
 
 def pydriller(path: str) -> Iterator[object]:
