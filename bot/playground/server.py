@@ -38,19 +38,14 @@ class SlackServer:
         *,
         clock: TimeSource | None = None,
         rate_limit: bool = True,
-        recent_blocks: bool = True,
-        page_size: int = 200,
-        ack_seconds: float = 3,
         timeout: float = 10,
     ) -> None:
         self.manifest = read_manifest(shipped("manifest.yml") if manifest is None else manifest)
         self.clock = Clock(clock)
-        self.ack_seconds = ack_seconds
+        self.ack_seconds: float = 3
         self.timeout = timeout
         self.workspace = workspace = Workspace(self.manifest, self.clock)
         workspace.rate_limit = rate_limit
-        workspace.recent_blocks = recent_blocks
-        workspace.page_size = page_size
         self.bot = workspace.bot
         self.bot_token = workspace.bot_token
         self.app_token = workspace.app_token
@@ -102,7 +97,6 @@ class SlackServer:
         name: str,
         email: str | None = None,
         *,
-        id: str | None = None,
         tz: str = "UTC",
         admin: bool = False,
         owner: bool = False,
@@ -113,7 +107,7 @@ class SlackServer:
     ) -> Member:
         """Add a member. A stranger belongs to another workspace that shares a channel."""
         with self.workspace.changed:
-            member_id = id or self.workspace.new_id("U")
+            member_id = self.workspace.new_id("U")
             handle = ".".join(re.findall(r"\w+", name.lower()))
             if not handle or handle in self.workspace.handles:
                 handle += str(len(self.workspace.members))
@@ -128,7 +122,6 @@ class SlackServer:
         name: str,
         members: Iterable[Who] | None = None,
         *,
-        id: str | None = None,
         has_bot: bool = True,
         private: bool = False,
         archived: bool = False,
@@ -137,7 +130,7 @@ class SlackServer:
         """Add a channel, by default a public one that holds everyone and the bot."""
         with self.workspace.changed:
             channel = Channel(
-                id or self.workspace.new_id("C"),
+                self.workspace.new_id("C"),
                 name.removeprefix("#"),
                 "private" if private else "public",
                 None if members is None else {self.member(each).id for each in members},

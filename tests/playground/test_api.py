@@ -119,8 +119,6 @@ def test_updates(slack, client, ada, general):
     assert error(client.chat_update, ts=private, **here) == "message_not_found"
     theirs = slack.say(ada, general, "Mine").ts
     assert error(client.chat_update, ts=theirs, **here) == "cant_update_message"
-    link = client.chat_getPermalink(channel=general.id, message_ts=ts)["permalink"]
-    assert link.endswith(f"/{general.id}/p{ts.replace('.', '')}")
 
 
 def test_recent_blocks_can_be_refused(slack, client, general):

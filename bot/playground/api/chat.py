@@ -6,7 +6,7 @@ from bot.playground.api.arguments import known_member, need_scope, visible_chann
 from bot.playground.api.messages import compose, message_json, revise
 from bot.playground.blockkit import Json
 from bot.playground.content import Message
-from bot.playground.directory import TEAM_DOMAIN, Channel
+from bot.playground.directory import Channel
 from bot.playground.records import Refusal
 from bot.playground.workspace import Workspace
 
@@ -50,15 +50,6 @@ def delete(workspace: Workspace, args: Json) -> Json:
     return {"channel": message.channel, "ts": message.ts}
 
 
-def get_permalink(workspace: Workspace, args: Json) -> Json:
-    channel = visible_channel(workspace, args.get("channel"))
-    message = _stored(workspace, channel, args.get("message_ts"))
-    link = f"https://{TEAM_DOMAIN}.invalid/archives/{channel.id}/p{message.ts.replace('.', '')}"
-    if message.thread_ts:
-        link += f"?thread_ts={message.thread_ts}&cid={channel.id}"
-    return {"channel": channel.id, "permalink": link}
-
-
 def _destination(workspace: Workspace, name: str) -> Channel:
     need_scope(workspace, "chat:write")
     if member := workspace.members.get(name):
@@ -78,19 +69,14 @@ def _destination(workspace: Workspace, name: str) -> Channel:
     return channel
 
 
-def _stored(workspace: Workspace, channel: Channel, ts: object) -> Message:
-    message = workspace.messages[channel.id].get(str(ts))
-    if message is None or message.ephemeral:
-        raise Refusal("message_not_found")
-    return message
-
-
 def _own_message(workspace: Workspace, args: Json, error: str) -> Message:
     need_scope(workspace, "chat:write")
     channel = visible_channel(workspace, args.get("channel"))
     if channel.archived:
         raise Refusal("is_inactive")
-    message = _stored(workspace, channel, args.get("ts"))
+    message = workspace.messages[channel.id].get(str(args.get("ts")))
+    if message is None or message.ephemeral:
+        raise Refusal("message_not_found")
     if message.user != workspace.bot.id:
         raise Refusal(error)
     return message

@@ -26,7 +26,6 @@ UPLOAD = "upload"
 METHODS: dict[str, Callable[[Workspace, Json], Json]] = {
     "auth.test": users.auth_test,
     "chat.delete": chat.delete,
-    "chat.getPermalink": chat.get_permalink,
     "chat.postEphemeral": chat.post_ephemeral,
     "chat.postMessage": chat.post_message,
     "chat.update": chat.update,
@@ -38,7 +37,6 @@ METHODS: dict[str, Callable[[Workspace, Json], Json]] = {
     "files.getUploadURLExternal": files.get_upload_url,
     "users.info": users.info,
     "users.list": users.list_all,
-    "users.lookupByEmail": users.lookup_by_email,
     "views.open": views.open_modal,
     "views.publish": views.publish,
     "views.push": views.push,

@@ -13,7 +13,7 @@ MOST_REPLIES = 5
 LIFETIME_SECONDS = 30 * 60
 
 
-def respond(workspace: Workspace, token: str, args: Json) -> Json:
+def respond(workspace: Workspace, token: str, args: Json) -> None:
     cause = workspace.interactions.get(token)
     if cause is None or cause.channel is None:
         raise Refusal("invalid_url")
@@ -37,7 +37,6 @@ def respond(workspace: Workspace, token: str, args: Json) -> Json:
         workspace.show(revise(workspace, original, args), cause)
     else:
         cause.last_reply = reply(workspace, cause, cause.channel, args)
-    return {}
 
 
 def reply(workspace: Workspace, cause: Interaction, channel: str, args: Json) -> Message:

@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 from bot.playground.api.arguments import known_member, need_scope, page
 from bot.playground.blockkit import Json
 from bot.playground.directory import BOT_ID, TEAM_DOMAIN, TEAM_ID, Member
-from bot.playground.records import Refusal
 from bot.playground.workspace import Workspace
 
 
@@ -35,15 +34,6 @@ def list_all(workspace: Workspace, args: Json) -> Json:
         "members": [member_json(workspace, member) for member in shown],
         "response_metadata": paging["response_metadata"],
     }
-
-
-def lookup_by_email(workspace: Workspace, args: Json) -> Json:
-    need_scope(workspace, "users:read.email")
-    wanted = str(args.get("email")).lower()
-    for member in workspace.members.values():
-        if (member.email or "").lower() == wanted and not member.stranger and not member.deleted:
-            return {"user": member_json(workspace, member)}
-    raise Refusal("users_not_found")
 
 
 def member_json(workspace: Workspace, member: Member) -> Json:

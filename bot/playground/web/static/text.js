@@ -1,10 +1,9 @@
 // Slack's three kinds of formatted text: mrkdwn, rich text and Markdown.
 
 import { el } from "./dom.js";
-import { formatTime, go, session } from "./session.js";
+import { formatTime, session } from "./session.js";
 
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
-const PERMALINK = /^https:\/\/playground\.invalid\/archives\/(\w+)\/p(\d+)(\d{6})(?:\?thread_ts=([\d.]+))?/;
 const WORD = String.raw`[\p{L}\p{N}]`;
 
 const unescape = (text) => text.replace(/&(amp|lt|gt);/g, (entity) => ENTITIES[entity]);
@@ -15,22 +14,15 @@ const literal = (text) => emojify(unescape(text));
 const mention = (sign, id, label) =>
   el("span", { class: "mention" }, sign, lookUp(session.state.names, id) ?? label ?? id);
 
-export const isWebAddress = (url) => /^(https?:\/\/|mailto:)/i.test(url);
+const isWebAddress = (url) => /^(https?:\/\/|mailto:)/i.test(url);
 
 export function follow(url) {
-  const [, channel, seconds, fraction, root] = url.match(PERMALINK) ?? [];
-  if (channel) go({ channel, tab: "messages", thread: root ?? `${seconds}.${fraction}` });
-  else if (isWebAddress(url)) window.open(url, "_blank", "noopener,noreferrer");
+  if (isWebAddress(url)) window.open(url, "_blank", "noopener,noreferrer");
 }
 
 function link(url, label) {
   if (!isWebAddress(url)) return label;
-  const onclick = (event) => {
-    if (!PERMALINK.test(url)) return;
-    event.preventDefault();
-    follow(url);
-  };
-  return el("a", { href: url, target: "_blank", rel: "noopener noreferrer", onclick }, label);
+  return el("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, label);
 }
 
 function date(seconds, template) {
