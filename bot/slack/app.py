@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 from slack_bolt import App
 
@@ -39,15 +38,13 @@ _FEATURES = (
     editing,
     help,
 )
-# These threads acknowledge, and answer only what must open a modal.
-_LISTENER_THREADS = 32
-# An acknowledgement passes through several threads. Each waits this long, not Python's usual 5 ms,
-# for one that is drawing an answer.
+# The thread that acknowledges waits this long, not Python's usual 5 ms, for one that is drawing an
+# answer.
 _SWITCH_SECONDS = 0.0005
 
 
 def build_router(settings: Settings) -> Router:
-    """The app is `router.app`. Slack is asked once, to check the token."""
+    """The app is `router.app`. A wrong token is refused here."""
     client = make_client(settings)
     with explaining_slack():
         client.auth_test()
@@ -61,9 +58,10 @@ def build_router(settings: Settings) -> Router:
         client=client,
         signing_secret=settings.slack_signing_secret.get_secret_value(),
         request_verification_enabled=not settings.slack_app_token.get_secret_value(),
-        listener_executor=ThreadPoolExecutor(_LISTENER_THREADS, thread_name_prefix="listener"),
+        # The router has its own threads. Bolt would add one, and poll for its acknowledgement.
+        process_before_response=True,
     )
-    logger.setLevel(logging.WARNING)
+    logger.setLevel(max(logging.WARNING, logging.root.level))
     router = Router(app, settings)
     for feature in _FEATURES:
         feature.register(router)

@@ -1,7 +1,7 @@
 """The Web API client, and plain words for its failures."""
 
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from http.client import HTTPException
@@ -45,6 +45,13 @@ def error_code(error: SlackApiError) -> str:
     data = getattr(response, "data", None)
     code = data.get("error") if isinstance(data, dict) else None
     return str(code or f"HTTP {getattr(response, 'status_code', 'error')}")
+
+
+def retry_after(headers: Mapping[str, object], otherwise: int) -> int:
+    """The seconds that a 429 asks for. A proxy may give a date, or nothing."""
+    asked = {name.lower(): str(value).strip() for name, value in headers.items()}
+    seconds = asked.get("retry-after", "")
+    return int(seconds) if seconds.isdecimal() else otherwise
 
 
 @contextmanager

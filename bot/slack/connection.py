@@ -6,21 +6,16 @@ from contextlib import closing, contextmanager
 from threading import Lock
 from wsgiref.types import WSGIApplication
 
-from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 
 from bot.errors import ContribotError
 from bot.settings import Settings
 from bot.slack.app import build_router
 from bot.slack.client import explaining_slack, make_client
+from bot.slack.socket_mode import SocketMode
 
 _PROBE_TIMEOUT_SECONDS = 3
 _PROBE_EVERY_SECONDS = 5
-_PING_SECONDS = 5
-_SOCKET_THREADS = 32
-# slack-sdk recurses once for each read, so with its 1,024 bytes a burst of clicks overflows the
-# stack and is lost.
-_READ_BYTES = 1 << 18
 
 
 def require_a_way_in(settings: Settings) -> None:
@@ -39,24 +34,16 @@ class Connection:
         self.router = build_router(settings)
         # In HTTP mode, the application that a server must run.
         self.wsgi: WSGIApplication | None = None
-        self._socket: SocketModeHandler | None = None
+        self._socket: SocketMode | None = None
         if app_token := settings.slack_app_token.get_secret_value():
-            self._socket = SocketModeHandler(
-                self.router.app,
-                app_token,
-                ping_interval=_PING_SECONDS,
-                receive_buffer_size=_READ_BYTES,
-                concurrency=_SOCKET_THREADS,
-            )
-            self._socket.client.proxy = self.router.app.client.proxy
+            self._socket = SocketMode(self.router, app_token)
         else:
             self.wsgi = SlackRequestHandler(self.router.app)
         self._probing = Lock()
         self._probed_at, self._probe_trouble = time.monotonic(), ""
 
     def open(self) -> None:
-        if self._socket:
-            client = self._socket.client
+        if client := self._socket:
             with explaining_slack("SLACK_APP_TOKEN"):
                 # Asked here, since the client would log a refusal at length before raising it.
                 opened = client.web_client.apps_connections_open(app_token=client.app_token)
@@ -66,12 +53,12 @@ class Connection:
     def close(self) -> None:
         """Take no more requests, and finish the answers in hand."""
         if self._socket:
-            self._socket.client.close()
-        self.router.lanes.finish()
+            self._socket.close()
+        self.router.finish()
 
     def trouble(self) -> str:
         """Why the bot cannot work with Slack, or an empty string."""
-        if self._socket and not self._socket.client.is_connected():
+        if self._socket and not self._socket.is_connected():
             return "The Socket Mode connection is down."
         # Remembered for a moment, since anyone who can reach the port can ask.
         with self._probing:

@@ -1,10 +1,9 @@
 """`/profile help`."""
 
-from bot.slack.blocks import Page, context, header, section
+from bot.slack.blocks import Page, context, escape, header, section, sections
 from bot.slack.request import Request
 from bot.slack.router import Router
 
-_LINES_PER_SECTION = 12
 _PERIODS = (
     "A period can be `2025`, `Q2`, `March`, `last month`, `since March` or `2023 to 2024`. "
     'Put a name in quotes if it is also a period or a command, such as `"May"`.'
@@ -19,13 +18,10 @@ def register(router: Router) -> None:
     def show_help(request: Request, _: str) -> None:
         command = request.settings.command
         lines = [
-            f"`{f'{command} {typed}'.strip()}`  {does}" for typed, does in router.usage.items()
+            escape(f"`{f'{command} {typed}'.strip()}`  {does}")
+            for typed, does in router.usage.items()
         ]
-        sections = [
-            section("\n".join(lines[start : start + _LINES_PER_SECTION]))
-            for start in range(0, len(lines), _LINES_PER_SECTION)
-        ]
-        blocks = [header("Contribot"), *sections, section(_PERIODS), context(_PROMISE)]
+        blocks = [header("Contribot"), *sections(lines), section(_PERIODS), context(_PROMISE)]
         request.show_page(Page(f"How to use {command}", blocks))
 
     router.command("help", show_help, {"help": "This list"})

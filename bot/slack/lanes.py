@@ -30,12 +30,12 @@ def turn_to_draw() -> Iterator[None]:
 class Lanes:
     """Jobs in one lane run in order, so two clicks on a message cannot redraw it out of turn."""
 
-    def __init__(self, threads: int = 6) -> None:
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="answer")
+    def __init__(self, threads: int, name: str) -> None:
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._lock = Lock()
-        self._waiting: dict[str, deque[Callable[[], None]]] = {}
+        self._waiting: dict[str, deque[Callable[[], object]]] = {}
 
-    def submit(self, lane: str, job: Callable[[], None]) -> None:
+    def submit(self, lane: str, job: Callable[[], object]) -> None:
         with self._lock:
             if lane not in self._waiting:
                 self._pool.submit(self._drain, lane)

@@ -1,6 +1,5 @@
 """`status` and `repos`: how the syncs went, and adding and removing repositories."""
 
-import logging
 from collections.abc import Callable
 from threading import Thread
 from typing import ClassVar
@@ -9,7 +8,6 @@ from bot.errors import ContribotError
 from bot.reports.reader import Reader
 from bot.reports.repos import RepoStatus, repo_statuses
 from bot.slack.blocks import Block, Page, actions, context, escape, header, link, notice, section
-from bot.slack.client import explaining_slack
 from bot.slack.request import Request
 from bot.slack.router import Router
 from bot.slack.screens import Screen, show_button
@@ -19,8 +17,6 @@ from bot.store.orgs import all_orgs
 from bot.store.repos import update_repo
 from bot.sync.errand import add_elsewhere, finish_removals_elsewhere
 from bot.wording import count_of
-
-logger = logging.getLogger(__name__)
 
 _PAGE = 20
 
@@ -137,15 +133,7 @@ def _in_background(request: Request, on_failure: str, work: Callable[[], str]) -
             sentence = work()
         except ContribotError as error:
             sentence = f"{on_failure} {error}"
-        if not sentence:
-            return
-        page = notice(sentence)
-        try:
-            with explaining_slack():
-                request.client.chat_postMessage(
-                    channel=request.member_id, text=page.fallback, blocks=page.blocks
-                )
-        except ContribotError as error:
-            logger.warning("The outcome of a sync was not delivered: %s", error)
+        if sentence:
+            request.message(request.member_id, notice(sentence))
 
     Thread(target=job, name="repos", daemon=True).start()

@@ -1,5 +1,6 @@
 """One command, click, form or event: who sent it, from where, and how to answer there."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
@@ -16,11 +17,13 @@ from bot.records import Member
 from bot.reports.reader import Audience, Reader, reading
 from bot.settings import Settings
 from bot.slack.blocks import Block, Page, actions, modal, notice
-from bot.slack.client import TIMEOUT_SECONDS, error_code
+from bot.slack.client import TIMEOUT_SECONDS, error_code, explaining_slack, retry_after
 from bot.slack.directory import Directory
 from bot.slack.lanes import turn_to_draw
 from bot.slack.screens import HOME, SHARE, Screen, Screens, show_button
 from bot.store import Store, open_store
+
+logger = logging.getLogger(__name__)
 
 Surface = Literal["command", "ephemeral", "message", "home", "modal"]
 _LONGEST_RETRY_SECONDS = 30
@@ -68,7 +71,10 @@ class Request:
 
     @property
     def store(self) -> Store:
-        self._store = self._store or self.resources.enter_context(open_store(self.settings.db))
+        if self._store is None:
+            self._store = self.resources.enter_context(open_store(self.settings.db))
+            # A form's last step runs on another thread, which needs a connection of its own.
+            self.resources.callback(setattr, self, "_store", None)
         return self._store
 
     @property
@@ -140,13 +146,24 @@ class Request:
         if self.origin.response_url:
             self._respond(page, response_type="ephemeral", replace_original=False)
         elif self.body.get("type") == "block_actions":
-            self.open_modal(modal("Contribot", page.blocks))
+            try:
+                self.open_modal(modal("Contribot", page.blocks))
+            except SlackApiError:  # The three seconds for a modal may have passed.
+                self.message(self.member_id, page)
         elif self.body.get("type") == "event_callback":
             self.show_page(page)
         else:
-            self.client.chat_postMessage(
-                channel=self.member_id, text=page.fallback, blocks=page.blocks
-            )
+            self.message(self.member_id, page)
+
+    def message(self, member_id: str, page: Page) -> None:
+        """A direct message. What it reports stands even if it fails, so that is only logged."""
+        try:
+            with explaining_slack():
+                self.client.chat_postMessage(
+                    channel=member_id, text=page.fallback, blocks=page.blocks
+                )
+        except ContribotError as error:
+            logger.warning("A direct message was not delivered: %s", error)
 
     def open_modal(self, view: Block) -> None:
         """Slack allows three seconds for this, so register the handler as `urgent`."""
@@ -170,8 +187,7 @@ class Request:
             message = {"text": page.fallback, "blocks": blocks, "unfurl_links": False, **how}
             reply = hook.send_dict(message)
             if reply.status_code == 429:
-                headers = {name.lower(): value for name, value in reply.headers.items()}
-                time.sleep(min(int(headers.get("retry-after", 1)), _LONGEST_RETRY_SECONDS))
+                time.sleep(min(retry_after(reply.headers, otherwise=1), _LONGEST_RETRY_SECONDS))
                 reply = hook.send_dict(message)
             if reply.status_code == 200 and '"ok":false' not in reply.body.replace(" ", ""):
                 return

@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 from slack_bolt import Ack, App
@@ -14,7 +15,7 @@ from bot.slack import syntax
 from bot.slack.client import explaining_slack
 from bot.slack.directory import Directory
 from bot.slack.lanes import Lanes
-from bot.slack.request import Origin, Request
+from bot.slack.request import Request
 from bot.slack.screens import Screens
 
 logger = logging.getLogger(__name__)
@@ -23,9 +24,10 @@ Body = dict[str, Any]
 Handler = Callable[[Request], None]
 # It gets what follows its word, still in Slack's escaping. See `bot.slack.syntax`.
 CommandHandler = Callable[[Request, str], None]
-# It records what was entered and may return a last step, which runs once the form has closed.
-FormHandler = Callable[[Request], Callable[[], None] | None]
+# It records what was entered and returns a last step, which runs once the form has closed.
+FormHandler = Callable[[Request], Callable[[], None]]
 
+_ANSWER_THREADS, _URGENT_THREADS = 6, 32
 _NO_GUESTS = (
     "Contribot answers full members of this workspace only: ask an admin about its "
     "`allow_guests` setting."
@@ -53,11 +55,12 @@ class Router:
         self.app = app
         self.settings = settings
         self.screens = Screens()
-        self.lanes = Lanes()
         self.directory = Directory(app.client, settings)
         # For the help screen: how to type each command, and what it does.
         self.usage: dict[str, str] = {}
         self._commands: dict[str, _Command] = {}
+        self._answers = Lanes(_ANSWER_THREADS, "answer")
+        self._urgent = ThreadPoolExecutor(_URGENT_THREADS, "urgent")
         app.command(settings.command)(self._on_command)
 
     def command(
@@ -86,30 +89,38 @@ class Router:
         """The handler runs before the acknowledgement, so an error keeps the form open."""
 
         def listener(ack: Ack, body: Body) -> None:
-            inputs = [block for block in body["view"]["blocks"] if block["type"] == "input"]
-            with self._request(body, body["user"]["id"]) as request:
-                try:
+            request = self._request(body, body["user"]["id"])
+            try:
+                with request.resources, explaining_slack():
                     self._admit(request)
                     last_step = handler(request)
-                except ContribotError as error:
-                    if not inputs:
-                        ack()
-                        raise
-                    block_id = getattr(error, "block_id", inputs[0]["block_id"])
-                    ack(response_action="errors", errors={block_id: str(error)})
-                    return
-                ack()
-                if last_step:
-                    last_step()
+            except Exception as error:
+                first = next(each for each in body["view"]["blocks"] if each["type"] == "input")
+                block_id = error.block_id if isinstance(error, FormError) else first["block_id"]
+                ack(response_action="errors", errors={block_id: _explain(error)})
+                return
+            ack()
+            self._urgent.submit(self._serve, request, last_step)
 
         self.app.view(name)(listener)
 
+    def has_empty_acknowledgement(self, body: Body) -> bool:
+        """Whether a request can be acknowledged before any listener has seen it."""
+        if body.get("command") == self.settings.command:
+            return not _is_too_long(body)
+        return body.get("type") in ("block_actions", "event_callback")
+
+    def finish(self) -> None:
+        """Return once every request in hand is answered."""
+        self._urgent.shutdown()
+        self._answers.finish()
+
     def _on_command(self, ack: Ack, body: Body) -> None:
-        text = body.get("text") or ""
-        if len(text) > syntax.MAX_COMMAND:
+        if _is_too_long(body):
             ack(f"That is longer than {syntax.MAX_COMMAND:,} characters: shorten it and try again.")
             return
         ack()
+        text = body.get("text") or ""
         word, rest = syntax.split_word(text)
         if word not in self._commands:
             # Reserved for a later version. Until then it may be someone's name.
@@ -118,36 +129,34 @@ class Router:
         self._start(body, body["user_id"], lambda request: handler(request, rest), urgent)
 
     def _start(self, body: Body, member_id: str, handler: Handler, urgent: bool) -> None:
-        def job() -> None:
-            with self._request(body, member_id) as request:
-                self._admit(request)
-                handler(request)
+        request = self._request(body, member_id)
 
+        def answer() -> None:
+            self._admit(request)
+            handler(request)
+
+        job, origin = partial(self._serve, request, answer), request.origin
         if urgent:
-            job()
+            self._urgent.submit(job)
         else:
-            origin = Origin.of(body)
             is_message = origin.surface in ("message", "ephemeral")
-            self.lanes.submit(origin.channel_id + origin.place if is_message else member_id, job)
+            self._answers.submit(origin.channel_id + origin.place if is_message else member_id, job)
+
+    def _request(self, body: Body, member_id: str) -> Request:
+        return Request(
+            self.settings, self.app.client, self.directory, self.screens, member_id, body
+        )
 
     def _admit(self, request: Request) -> None:
         if request.member.is_outsider and not self.settings.allow_guests:
             raise ContribotError(_NO_GUESTS)
 
-    @contextmanager
-    def _request(self, body: Body, member_id: str) -> Iterator[Request]:
-        request = Request(
-            self.settings, self.app.client, self.directory, self.screens, member_id, body
-        )
+    def _serve(self, request: Request, step: Callable[[], None]) -> None:
         try:
             with request.resources, explaining_slack():
-                yield request
-        except ContribotError as error:
-            logger.info("Refused a request: %r", str(error))
-            self._apologise(request, str(error))
-        except Exception:
-            logger.exception("A request failed")
-            self._apologise(request, _UNEXPECTED)
+                step()
+        except Exception as error:
+            self._apologise(request, _explain(error))
 
     def _apologise(self, request: Request, sentence: str) -> None:
         try:
@@ -155,3 +164,16 @@ class Router:
                 request.tell(sentence)
         except ContribotError as error:
             logger.warning("An answer was not delivered: %s", error)
+
+
+def _is_too_long(command: Body) -> bool:
+    return len(command.get("text") or "") > syntax.MAX_COMMAND
+
+
+def _explain(error: Exception) -> str:
+    """Log a failure, and return what the member is told of it."""
+    if isinstance(error, ContribotError):
+        logger.info("Refused a request: %r", str(error))
+        return str(error)
+    logger.error("A request failed", exc_info=error)
+    return _UNEXPECTED

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.playground import RateLimited
 from tests.support.repos import ADA, BEN, Repo
 
 COUNTESS = "countess <countess@home.test>"
@@ -64,6 +65,19 @@ def test_a_claim_gives_nothing_until_an_admin_approves_it(repo, contribot, slack
     assert "loom" in ask(slack.admin, "me").text
     assert "not one e-mail address" in ask(slack.ben, "link countess").text
     assert "cannot be claimed" in ask(slack.ben, "link root@localhost").text
+
+
+def test_a_claim_is_not_called_failed_when_no_admin_can_be_told(
+    repo, contribot, slack, start_bot, ask
+):
+    repo.commit("fix: mend the loom", author=COUNTESS)
+    contribot("sync", repo.path)
+    start_bot()
+    slack.fail("users.list", RateLimited())
+    ask(slack.ben, "link countess@home.test")
+    start_bot()
+    [answer] = slack.messages(slack.general, slack.ben)
+    assert "waiting for an admin" in answer.text
 
 
 def test_an_admin_joins_dismisses_and_splits_while_an_admin(repo, contribot, slack, start_bot, ask):

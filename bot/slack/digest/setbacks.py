@@ -7,7 +7,7 @@ from typing import NamedTuple
 from slack_sdk.errors import SlackApiError
 
 from bot.errors import ContribotError
-from bot.slack.client import BAD_TOKEN_ERRORS, error_code
+from bot.slack.client import BAD_TOKEN_ERRORS, error_code, retry_after
 
 FAILURES = (SlackApiError, OSError, HTTPException, ContribotError)
 # The message, or the thread that it belongs in, was deleted or is closed to the bot.
@@ -54,9 +54,7 @@ def setback_of(error: Exception) -> Setback:
         )
     code, status = error_code(error), getattr(error.response, "status_code", 500)
     if status == 429 or code in ("ratelimited", "rate_limited"):
-        headers = {name.lower(): str(value) for name, value in error.response.headers.items()}
-        asked = headers.get("retry-after", "").strip()
-        seconds = int(asked) if asked.isdecimal() else 30
+        seconds = retry_after(error.response.headers, otherwise=30)
         return Setback("Slack asked for a pause.", code, had_no_effect=True, retry_after=seconds)
     if code in _REFUSALS:
         return Setback(f"{_REFUSALS[code]} ({code}).", code, is_lasting=True, had_no_effect=True)

@@ -124,9 +124,7 @@ def on_submit(request: Request) -> Callable[[], None]:
         try:
             request.show_page(page)
         except ContribotError:  # A form can stay open longer than its response URL lasts.
-            request.client.chat_postMessage(
-                channel=request.member_id, text=page.fallback, blocks=page.blocks
-            )
+            request.message(request.member_id, page)
 
     return confirm
 

@@ -5,7 +5,7 @@ import re
 from bot.errors import ContribotError
 from bot.identity import joins, links
 from bot.reports.reader import Reader
-from bot.slack.identity.link import send_word
+from bot.slack.blocks import notice
 from bot.slack.identity.screens import AdminScreen, PersonScreen
 from bot.slack.request import Request
 from bot.slack.syntax import as_typed
@@ -36,7 +36,7 @@ def answer(request: Request) -> None:
     request.show(AdminScreen())
     outcome = "approved" if approve else "refused"
     sentence = f"{request.member.name} {outcome} your claim on {claim.identities[0].email}."
-    send_word(request, [claim.actor.id], sentence)
+    request.message(claim.actor.id, notice(sentence))
 
 
 def join(request: Request) -> None:

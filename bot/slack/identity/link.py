@@ -1,13 +1,11 @@
 """A member claims or disowns an address, and anyone takes back a decision about people."""
 
 import logging
-from collections.abc import Iterable
 
 from bot.corrections.undo import undo as take_back
 from bot.errors import ContribotError
 from bot.identity import links
 from bot.slack.blocks import notice
-from bot.slack.client import explaining_slack
 from bot.slack.identity.screens import ACTIONS, UNDO, AdminScreen, LinkScreen, own_addresses
 from bot.slack.request import Request
 from bot.slack.syntax import as_typed
@@ -33,10 +31,19 @@ def _claim(request: Request, text: str) -> None:
     claim_id = links.claim(request.store, request.settings, member, email, request.actor)
     request.show(LinkScreen())
     if claim_id in (each.id for each in links.waiting_claims(request.store)):
-        sentence = f"{member.name} claims {email}: answer in `{request.settings.command} admin`."
-        with explaining_slack():
-            admins = request.directory.admin_ids()[:_MOST_ADMINS_TOLD]
-        send_word(request, admins, sentence)
+        command = request.settings.command
+        _tell_admins(request, f"{member.name} claims {email}: answer in `{command} admin`.")
+
+
+def _tell_admins(request: Request, sentence: str) -> None:
+    """The claim stands, and the admins' screen shows it, even if this fails."""
+    try:
+        admin_ids = request.directory.admin_ids()
+    except ContribotError as error:
+        logger.warning("No admin was told of a claim: %s", error)
+        return
+    for admin_id in admin_ids[:_MOST_ADMINS_TOLD]:
+        request.message(admin_id, notice(sentence))
 
 
 def disown(request: Request) -> None:
@@ -57,16 +64,3 @@ def undo(request: Request) -> None:
         request.require_admin("undo that")
     take_back(request.store, request.settings, found[0].id, request.actor)
     request.show(AdminScreen() if is_admins else LinkScreen())
-
-
-def send_word(request: Request, member_ids: Iterable[str], sentence: str) -> None:
-    """A direct message. The decision stands, and its screen shows it, even if this fails."""
-    page = notice(sentence)
-    for member_id in member_ids:
-        try:
-            with explaining_slack():
-                request.client.chat_postMessage(
-                    channel=member_id, text=page.fallback, blocks=page.blocks
-                )
-        except ContribotError as error:
-            logger.warning("Word of a claim was not delivered: %s", error)
