@@ -70,6 +70,8 @@ def digest(
 
             order = Order(scope, month, again, terminal_actor().id)
             posted = post_month(store, settings, make_client(settings), order, tell)
+            if output == PageFormat.text:
+                return
         with reading(store, settings, audience) as reader:
             if posted and posted.month == month:
                 contents = as_posted(reader, posted)
@@ -78,7 +80,7 @@ def digest(
             report = DigestWriter(contents).whole()
     if output == PageFormat.json:
         print_json(report)
-    elif not post or output != PageFormat.text:
+    else:
         print(render(settings, _TEMPLATES[output], digest=report), end="")
 
 

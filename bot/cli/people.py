@@ -1,6 +1,5 @@
 """`contribot people`, and its commands that decide who is who."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -165,9 +164,10 @@ def link(
     """Link an address to a Slack member."""
     from bot.identity import links
     from bot.records import Member
+    from bot.slack.syntax import MEMBER_ID
     from bot.store import members
 
-    if not re.fullmatch(r"[UW][A-Z0-9]{2,20}", member):
+    if not MEMBER_ID.fullmatch(member):
         raise UsageError("Name the member by id, such as U024BE7LH: Copy member ID, in Slack.")
     with opened(db, config) as (store, settings):
         known = Member(member, member, next(iter(members.slack_addresses(store, [member])), ""))

@@ -52,9 +52,10 @@ def subscribe(
     from bot import subscriptions as channels
     from bot.reports.reader import Audience, reading
     from bot.schedule import Subscription
+    from bot.slack.syntax import MEMBER_ID
 
     channel_id, now = channels.channel_id_of(channel), clock.now().timestamp()
-    if notify and not re.fullmatch("[UW][A-Z0-9]+", notify):
+    if notify and not MEMBER_ID.fullmatch(notify):
         raise UsageError("--notify takes a member id, such as U0123ABCD: copy it from a profile.")
     with opened(db, config) as (store, settings):
         current = channels.in_force(store, settings, now).get(channel_id)

@@ -8,6 +8,7 @@ from bot.errors import ContribotError
 from bot.periods import Period, parse_period
 
 MAX_COMMAND = 1_000
+MEMBER_ID = re.compile("[UW][A-Z0-9]+")
 RESERVED = frozenset(
     {
         *("help", "me", "review", "digest", "subscribe", "unsubscribe", "subscriptions", "who"),
@@ -16,7 +17,7 @@ RESERVED = frozenset(
 )
 
 _LONGEST_PERIOD = 9  # In words: "from 3 March 2025 to 9 May 2025".
-_MENTION = re.compile(r"<@([UW][A-Z0-9]+)(?:\|[^>]*)?>")
+_MENTION = re.compile(rf"<@({MEMBER_ID.pattern})(?:\|[^>]*)?>")
 _QUOTED = re.compile(r"""["“”„«](.+?)["“”»]|['‘](.+)['’](?!\w)""")
 _LINK = re.compile(r"<(?:mailto:)?([^<>|]*)(?:\|([^<>]*))?>")
 

@@ -1,9 +1,7 @@
 """Deliver what is due, each time that the scheduler checks."""
 
 import logging
-import re
 from collections.abc import Mapping
-from datetime import datetime
 from functools import partial
 from threading import Event
 
@@ -17,6 +15,7 @@ from bot.slack.digest.courier import Courier, Patience
 from bot.slack.digest.opening import open_digest, open_note
 from bot.slack.digest.setbacks import FAILURES, setback_of
 from bot.slack.digest.timers import RealTimer, Timer
+from bot.slack.syntax import MEMBER_ID
 from bot.store import Store, ledger, open_store, people, subscriptions
 from bot.store.locks import exclusive
 from bot.subscriptions import follow_settings, in_force
@@ -28,12 +27,10 @@ _SECONDS_PER_CHECK = 45
 _PATIENCE = Patience(retry_seconds=60, settle_seconds=600)
 
 
-def deliver_due(
-    settings: Settings, client: WebClient, now: datetime | None = None, *, stop: Event | None = None
-) -> None:
+def deliver_due(settings: Settings, client: WebClient, *, stop: Event | None = None) -> None:
     """Post due digests and notes, and redraw old ones. Once `stop` is set, return between posts."""
     if settings.db.exists():
-        check(settings, client, RealTimer(now, stop))
+        check(settings, client, RealTimer(stop))
 
 
 def check(settings: Settings, client: WebClient, timer: Timer) -> None:
@@ -90,7 +87,7 @@ def _take_turns(courier: Courier, deadline: float) -> None:
 
 def _tell(courier: Courier, place: str, problem: str, subscription: Subscription | None) -> None:
     """Once. Only a failure that certainly showed nothing, and may pass, is tried again."""
-    admins = (each for each in courier.settings.admins if re.fullmatch("[UW][A-Z0-9]+", each))
+    admins = filter(MEMBER_ID.fullmatch, courier.settings.admins)
     member_id = subscription and (subscription.subscriber or next(admins, ""))
     with exclusive(courier.store.path, "delivery"):
         if ledger.get_place(courier.store, place).told:

@@ -15,10 +15,12 @@ from bot.slack.digest.opening import covering, open_digest
 from bot.slack.digest.timers import RealTimer, Timer
 from bot.store import Store, ledger
 from bot.store.ledger import Delivery
+from bot.wording import count_of
 
 _PATIENCE = Patience(retry_seconds=5, settle_seconds=60)
 _MOST_SETBACKS_IN_A_ROW = 5
 _LONGEST_WAIT = 600
+_POSTS_BETWEEN_NOTES = 10
 
 
 class Order(NamedTuple):
@@ -55,6 +57,7 @@ def post_month(
         )
     if ledger.get_place(store, place).problem:
         ledger.update_place(store, place, problem="", not_before=0)
+    note(f"Posting the digest for {month_label(month)} in {place}, at one message a second.")
     _finish(courier, place, month, note)
     if (delivery := covering(store, place, month)) is None:
         raise ContribotError("Another process withdrew the digest unsent: run this again.")
@@ -64,10 +67,14 @@ def post_month(
 
 
 def _finish(courier: Courier, place: str, month: str, note: Callable[[str], None]) -> None:
-    store, setbacks = courier.store, 0
-    while place in courier.openings or any(
-        _unsent(store, each.id) for each in ledger.deliveries(store, place, month)
-    ):
+    store, setbacks, noted = courier.store, 0, 0
+    while True:
+        left = sum(_unsent(store, each.id) for each in ledger.deliveries(store, place, month))
+        if not (left or place in courier.openings):
+            return
+        if left and (not noted or left <= noted - _POSTS_BETWEEN_NOTES):
+            note(f"{count_of(left, 'message')} to go.")
+            noted = left
         seconds = max(courier.ready_at(place) - courier.timer.now(), 0)
         if seconds > _LONGEST_WAIT:
             raise ContribotError(
@@ -84,8 +91,8 @@ def _finish(courier: Courier, place: str, month: str, note: Callable[[str], None
             note(f"{setback.sentence.partition(':')[0].rstrip('.')}.{doubt}")
 
 
-def _unsent(store: Store, delivery_id: int) -> bool:
-    return any(post.state in ("new", "sent") for post in ledger.posts_of(store, delivery_id))
+def _unsent(store: Store, delivery_id: int) -> int:
+    return sum(post.state in ("new", "sent") for post in ledger.posts_of(store, delivery_id))
 
 
 def _require_verified(store: Store, delivery: Delivery) -> None:

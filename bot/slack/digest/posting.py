@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
 
 from bot.fingerprints import short_hash
 from bot.records import Member
@@ -48,6 +49,9 @@ def send_message(client: WebClient, delivery: Delivery, part: int, page: Page, r
             unfurl_media=False,
         ),
     )
+    if not response["ts"]:
+        # As after a lost reply, the message is then looked for.
+        raise SlackApiError("The reply has no timestamp.", response)  # type: ignore[no-untyped-call]
     return str(response["ts"])
 
 

@@ -1,6 +1,5 @@
 """The time by which deliveries are paced."""
 
-from datetime import datetime
 from threading import Event
 from typing import Protocol
 
@@ -15,16 +14,13 @@ class Timer(Protocol):
 
 
 class RealTimer:
-    """With `start`, time runs on from that moment."""
-
-    def __init__(self, start: datetime | None = None, stop: Event | None = None) -> None:
-        self._offset = (start - clock.now()).total_seconds() if start else 0
+    def __init__(self, stop: Event | None = None) -> None:
         self._stop = stop or Event()
         # A pretend clock may stand still, and what was waited for must still come.
         self._least = 0.0
 
     def now(self) -> float:
-        return max(clock.now().timestamp() + self._offset, self._least)
+        return max(clock.now().timestamp(), self._least)
 
     def wait(self, seconds: float) -> bool:
         until = self.now() + seconds

@@ -3,8 +3,10 @@ from threading import Event
 
 import pytest
 import time_machine
+from slack_sdk import WebClient
 
 from benchmarks.digest_simulation import bounds, simulate, write_history
+from bot import clock
 from bot.playground import LatePost, LostReply, RateLimited, ServerError
 from bot.settings_sources import load_settings
 from bot.slack.client import make_client
@@ -43,6 +45,30 @@ def test_an_unknown_outcome_is_looked_up_before_sending_again(march, slack, sche
     slack.fail("chat.postMessage", fault, after=after)
     [parent] = schedule.check(APRIL, minutes=12)
     assert len(slack.thread(parent)) == 2
+
+
+def test_a_post_whose_reply_has_no_timestamp_is_looked_up(march, slack, schedule, monkeypatch):
+    send = WebClient.chat_postMessage
+
+    def without_timestamp(client, **message):
+        reply = send(client, **message)
+        del reply.data["ts"]
+        return reply
+
+    monkeypatch.setattr(WebClient, "chat_postMessage", without_timestamp)
+    [parent] = schedule.check(APRIL, minutes=5)
+    assert len(slack.thread(parent)) == 2
+
+
+def test_the_terminal_says_how_much_is_left(tmp_path, slack, schedule, contribot):
+    start, _ = bounds("2025-02")
+    commits = [(start + n, f"Given{n:03} Family{n:03}", f"feat: add #{n}") for n in range(14)]
+    write_history(tmp_path / "crowd", commits)
+    contribot("sync", tmp_path / "crowd")
+    done = contribot.run("digest", "--post", slack.general.id)
+    first, *progress, last = done.err.splitlines()
+    assert first.startswith("Posting the digest for February 2025") and "is posted" in last
+    assert progress == ["15 messages to go.", "5 messages to go."] and not done.out
 
 
 def test_a_copy_that_arrives_after_the_wait_is_deleted(march, slack, schedule):
@@ -166,10 +192,11 @@ def test_a_stop_ends_the_check_between_posts(repo, slack, contribot):
     contribot.configure(f'digest_channel = "{slack.general.id}"')
     settings, stop, now = load_settings(), Event(), datetime(2025, 4, 2, tzinfo=UTC)
     slack.fail("chat.postMessage", lambda _: stop.set(), times=None)
-    deliver_due(settings, make_client(settings), now, stop=stop)
-    [parent] = slack.messages(slack.general)
-    assert slack.thread(parent) == []
-    deliver_due(settings, make_client(settings), now)
+    with clock.pretending(lambda: now):
+        deliver_due(settings, make_client(settings), stop=stop)
+        [parent] = slack.messages(slack.general)
+        assert slack.thread(parent) == []
+        deliver_due(settings, make_client(settings))
     assert len(slack.thread(parent)) == len(slack.messages(slack.general)) == 1
 
 
