@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from bot import clock
 from bot.analysis.traits import TraitReader
 from bot.errors import ContribotError
 from bot.findings import Finding, attempt, warning
@@ -16,10 +17,11 @@ from bot.settings_sources import unknown_variables
 from bot.slack.checks import check_slack
 from bot.sources.git import GitRepository
 from bot.sources.git.running import run_git
-from bot.store import open_store, repos, subscriptions
+from bot.store import open_store, repos
 from bot.store.backups import check_integrity
 from bot.store.migrations import latest_version
 from bot.store.repos import Repo
+from bot.subscriptions import in_force
 from bot.textfiles import read_text
 
 _OLDEST_GIT = (2, 31)
@@ -34,8 +36,8 @@ def examine(settings: Settings, variables: Iterable[str]) -> Iterator[Finding]:
         with open_store(settings.db) as store:
             check_integrity(store.db.conn, settings.db)
             followed.extend(repos.all_repos(store))
-            listed = subscriptions.all_subscriptions(store)
-            channel_ids.extend(each.channel_id for each in listed if each.state == "active")
+            listed = in_force(store, settings, clock.now().timestamp()).values()
+            channel_ids[:] = [each.channel_id for each in listed if each.state == "active"]
         if not os.access(settings.db, os.W_OK):
             raise ContribotError(f"Cannot write to {settings.db}: check its owner and permissions.")
         if shutil.disk_usage(settings.db.parent).free < _LITTLE_SPACE:
@@ -60,7 +62,7 @@ def examine(settings: Settings, variables: Iterable[str]) -> Iterator[Finding]:
         if found.status == "ok" and id(each) not in in_use:
             cure = "correct its name, which `contribot repos` lists"
             yield warning("settings", f'[repos."{name}"] applies to no repository: {cure}.')
-    yield from check_slack(settings, dict.fromkeys(channel_ids))
+    yield from check_slack(settings, channel_ids)
 
 
 def _git() -> str:

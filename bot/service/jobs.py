@@ -37,7 +37,7 @@ class Jobs:
         self._settings = settings
         self._options = ["--db", str(settings.db), *(["--config", str(config)] if config else [])]
         self._stopping = Event()
-        self._synced_once = Event()
+        self._may_deliver = Event()
         self._child: subprocess.Popen[str] | None = None
         self._child_lock = Lock()
         self._pulsed_at = self._delivered_at = time.monotonic()
@@ -76,7 +76,7 @@ class Jobs:
             except subprocess.TimeoutExpired:
                 logger.info("Stopping the sync, which will resume at the next start")
                 child.terminate()
-        self._synced_once.set()
+        self._may_deliver.set()
         if self._scheduler.running:
             self._scheduler.shutdown()
 
@@ -100,12 +100,14 @@ class Jobs:
             else:
                 logger.warning("No repository is followed yet: run `contribot sync PATH`")
         finally:
-            self._synced_once.set()
+            self._may_deliver.set()
         if is_followed and self._settings.learn:
             self._run_command("learn")
 
     def _deliver(self) -> None:
-        self._synced_once.wait(_FIRST_SYNC_SECONDS)
+        self._may_deliver.wait(_FIRST_SYNC_SECONDS)
+        # Only the first check waits.
+        self._may_deliver.set()
         if self._stopping.is_set():
             return
         try:

@@ -8,6 +8,7 @@ import socket
 import time
 from datetime import UTC, datetime
 from http.client import HTTPConnection
+from threading import Event
 from urllib.parse import urlencode
 
 import pytest
@@ -155,6 +156,25 @@ def test_the_health_check_notices_a_dead_schedule(repo, contribot, slack, monkey
     slack.wait_for(lambda: not schedule.trouble())
     schedule.stop()
     assert slack.wait_for(schedule.trouble) == "The scheduler has stopped."
+
+
+def test_only_the_first_check_waits_for_a_long_first_sync(slack, monkeypatch):
+    monkeypatch.setattr(jobs, "_FIRST_SYNC_SECONDS", 0.01)
+    checks, sync_ends = [], Event()
+
+    def check(*_, **__):
+        checks.append(True)
+        monkeypatch.setattr(jobs, "_FIRST_SYNC_SECONDS", 3600)
+
+    monkeypatch.setattr(jobs, "deliver_due", check)
+    monkeypatch.setattr(jobs.Jobs, "_sync", lambda _: sync_ends.wait())
+    schedule = jobs.Jobs(load_settings(sync_minutes=0.001), None)
+    schedule.start()
+    try:
+        slack.wait_for(lambda: len(checks) > 1)
+    finally:
+        sync_ends.set()
+        schedule.stop()
 
 
 @pytest.mark.parametrize(

@@ -75,3 +75,13 @@ def test_doctor_gives_the_cure_for_each_failure(repo, contribot, slack, monkeypa
     found = findings(contribot)
     assert "copy SLACK_BOT_TOKEN again" in found["bot token"] and "install git" in found["git"]
     slack.rejections.clear()
+
+
+def test_doctor_passes_over_a_channel_whose_subscription_ended(repo, contribot, slack):
+    repo.commit("Add export")
+    contribot("sync", repo.path)
+    contribot.configure(f'digest_channel = "{slack.general.id}"')
+    slack.general.archived = True
+    assert "end its subscription" in findings(contribot)[f"channel {slack.general.id}"]
+    contribot("unsubscribe", slack.general.id)
+    assert findings(contribot) == {}
