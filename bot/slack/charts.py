@@ -36,7 +36,7 @@ def _series(bars: Sequence[Bar]) -> dict[str, list[int]]:
 
 def _titled(title: str, unit: str) -> str:
     ending = f" by {unit}"
-    return shorten(title.removesuffix(" by month"), _LONGEST_TITLE - len(ending)) + ending
+    return shorten(title, _LONGEST_TITLE - len(ending)) + ending
 
 
 def _native(title: str, unit: str, bars: Sequence[Bar]) -> Block:

@@ -3,7 +3,7 @@
 import json
 from typing import TYPE_CHECKING, ClassVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from bot.errors import ContribotError
 from bot.fingerprints import short_hash
@@ -51,7 +51,7 @@ class Screens:
         name, _, fields = text.partition(" ")
         try:
             return self._classes[name].model_validate(json.loads(fields) | changes)
-        except (KeyError, ValueError, TypeError, ValidationError):
+        except (KeyError, ValueError, TypeError):
             raise ContribotError(
                 "This version of Contribot does not know that button: run the command again."
             ) from None
