@@ -6,6 +6,8 @@ from bot.slack.profile.screens import Card
 from bot.slack.request import Request
 from bot.slack.review import CONFIRM, UNDO, Review, confirm_all, undo_tags
 from bot.slack.router import Router
+from bot.store import members
+from bot.store.people import Person
 
 
 class Home(Review, Card):
@@ -16,12 +18,19 @@ class Home(Review, Card):
     who: str = ""
 
     def draw(self, reader: Reader) -> Page:
-        member = reader.audience.member
         blocks = []
-        for person in reader.people_of_member(member)[:1] if member else ():
+        if person := _own_profile(reader):
             card = Card.draw(self.model_copy(update={"who": person.key, "just_tagged": ()}), reader)
             blocks = [*(card.plain_blocks or card.blocks), divider()]
         return Page("Your work", blocks + self.queue_blocks(reader))
+
+
+def _own_profile(reader: Reader) -> Person | None:
+    """Where several people commit as the member's address, their namesake comes first."""
+    if (member := reader.audience.member) is None:
+        return None
+    own = members.own_person_ids(reader.store, member)
+    return min(reader.people_of_member(member), key=lambda each: each.id not in own, default=None)
 
 
 def register(router: Router) -> None:

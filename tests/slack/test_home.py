@@ -45,3 +45,13 @@ def test_the_queue_takes_one_click_all_correct_and_undo(repo, contribot, slack, 
     home = slack.click(slack.ada, slack.click(slack.ada, home, "All 5 correct"), "Correct")
     assert "Nothing is left to check" in home.text and "Ada Lovelace" in home.text
     assert "/profile link" in slack.open_home(slack.admin).text
+
+
+def test_home_shows_the_member_among_those_who_share_their_address(
+    repo, contribot, slack, start_bot
+):
+    repo.commit("feat: add export", author="Ada Lovelace <ben@engine.test>")
+    repo.commit("feat: add import", author=BEN)
+    contribot("sync", repo.path)
+    start_bot()
+    assert slack.open_home(slack.ben).text.startswith("Ben Okafor")
