@@ -1,6 +1,7 @@
 """`contribot init` and `contribot doctor`."""
 
 import os
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -50,7 +51,7 @@ def init(
     from bot.slack.manifest import app_manifest, creation_link
 
     mode = mode or (Mode.http if url else Mode.socket)
-    if url.startswith("https://") != (mode is Mode.http) or (url and mode is Mode.socket):
+    if not re.fullmatch(r"https://[^/\s]\S*" if mode is Mode.http else "", url):
         raise UsageError("HTTP needs --url https://HOST, and Socket Mode takes no --url.")
     path = config_path(config)
     settings = load_settings(config, missing_ok=True, db=db, command=command)

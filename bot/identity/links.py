@@ -21,7 +21,7 @@ def read_address(text: str) -> str:
     """As typed, or as copied from `git log`: `Name <address>`."""
     bracketed = re.search(r"<([^<>]*)>", text)
     email = (bracketed[1] if bracketed else text).strip().removeprefix("mailto:").lower()
-    if not _ADDRESS.fullmatch(email):
+    if not (_ADDRESS.fullmatch(email) and email.isprintable()):
         raise ContribotError(
             f'"{shorten(text.strip(), 100)}" is not one e-mail address: `git config user.email` '
             "prints the one that you commit with."

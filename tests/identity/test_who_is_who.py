@@ -114,6 +114,7 @@ def test_hiding_comes_before_a_first_commit_and_a_join_reveals_nobody(repo, cont
     contribot("sync", repo.path)
     assert "from the first" in contribot("hide", "Ada@Engine.test")
     assert "Nobody is called" in contribot.error("hide", "zebedee")
+    assert "not one e-mail address" in contribot.error("hide", "zo\udceb@engine.test")
     repo.commit("feat: add another", author=ADA)
     contribot("sync")
     assert everyone(contribot) == [("countess", 1)]

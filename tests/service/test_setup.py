@@ -41,6 +41,7 @@ def test_init_for_http_keeps_an_existing_file(contribot):
     assert settings["interactivity"]["request_url"] == "https://bot.example.com/slack/events"
     assert load_settings().timezone == "Asia/Tokyo"
     assert "--url" in contribot.error("init", "--mode", "http", status=2)
+    assert "--url" in contribot.error("init", "--url", "https://", status=2)
 
 
 def test_every_example_in_the_written_settings_is_valid(contribot):
