@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from bot.records import Kind
 from bot.store.connection import Store, as_list
+from bot.store.ids import POSITION_BITS, batch_of, in_batch, position_of
 
 if TYPE_CHECKING:
     from bot.analysis.traits import Traits
@@ -50,11 +51,11 @@ class Credit(NamedTuple):
     @property
     def batch_id(self) -> int:
         """Stands for the commit's repository and landing month."""
-        return self.item_id >> 24
+        return self.item_id >> POSITION_BITS
 
     @property
     def entry_id(self) -> int:
-        return (self.batch_id << 24) + self.position
+        return (self.batch_id << POSITION_BITS) + self.position
 
     @property
     def facets(self) -> Facets:
@@ -62,13 +63,13 @@ class Credit(NamedTuple):
 
 
 _COLUMNS = (
-    *("c.item_id", "c.entry_id & 0xFFFFFF", "c.commit_id", "c.identity_id", "c.helped_id"),
+    *("c.item_id", position_of("c.entry_id"), "c.commit_id", "c.identity_id", "c.helped_id"),
     *("c.authored_at", "c.lines", "c.excluded_lines", "c.facets"),
     *("i.repo_id", "i.title", "i.kind", "i.area", "i.fate", "i.highlight", "i.withheld"),
 )
 _ITEM = "CROSS JOIN live_items i ON i.id = c.item_id"
 _OF_IDENTITIES = "FROM json_each(:identities) j CROSS JOIN credits c ON c.identity_id = j.value"
-_IN_BATCH = "c.item_id BETWEEN b.id << 24 AND ((b.id + 1) << 24) - 1"
+_IN_BATCH = in_batch("c.item_id")
 _OF_BATCHES = f"FROM live_batches b CROSS JOIN credits c ON {_IN_BATCH}"
 _IN_REPOS = "repo_id IN (SELECT value FROM json_each(:repos))"
 _IN_PERIOD = "c.authored_at >= :start AND c.authored_at < :end"
@@ -116,7 +117,7 @@ def has_more_commits_than(
     identity_ids: Collection[int] | None = None,
 ) -> bool:
     """Written within the bounds, by these identities or by anyone."""
-    by_them = f"{_OF_IDENTITIES} CROSS JOIN live_batches b ON b.id = c.item_id >> 24"
+    by_them = f"{_OF_IDENTITIES} CROSS JOIN live_batches b ON b.id = {batch_of('c.item_id')}"
     found = store.value(
         f"SELECT 1 {_OF_BATCHES if identity_ids is None else by_them} "
         f"WHERE {_IN_REPOS} AND {_IN_PERIOD} AND c.helped_id IS NULL LIMIT 1 OFFSET :most",

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from bot.records import Kind
 from bot.store.connection import Store
+from bot.store.ids import in_batch
 from bot.store.items import GUESSES
 
 _SIGNALLED = (
-    "FROM live_batches b CROSS JOIN items i ON i.id BETWEEN b.id << 24 AND ((b.id + 1) << 24) - 1 "
+    f"FROM live_batches b CROSS JOIN items i ON {in_batch('i.id')} "
     f"WHERE i.kind_source NOT IN {GUESSES}"
 )
 _COLUMNS = "i.id, i.signature, i.title, i.branch, i.labels"

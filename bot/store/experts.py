@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.store.connection import Store, as_list
+from bot.store.ids import batch_of, last_id
 
 _IN_REPOS = "b.repo_id IN (SELECT value FROM json_each(:repos))"
 # Each path gets a leading slash, so that the first of its names can be found like any other.
@@ -58,7 +59,7 @@ def last_active(
         store.execute(
             "SELECT i.person_id, max(("
             "    SELECT authored_at FROM credits k "
-            f"   CROSS JOIN live_batches b ON b.id = k.item_id >> 24 AND {_IN_REPOS} "
+            f"   CROSS JOIN live_batches b ON b.id = {batch_of('k.item_id')} AND {_IN_REPOS} "
             "    WHERE k.identity_id = i.id ORDER BY authored_at DESC LIMIT 1"
             ")) FROM json_each(:people) j CROSS JOIN identities i ON i.person_id = j.value "
             "GROUP BY i.person_id",
@@ -69,10 +70,10 @@ def last_active(
 
 def last_landing(store: Store, repo_ids: Collection[int]) -> int:
     """When these repositories last changed. 0 if they hold nothing."""
+    newest_batch = "SELECT id FROM live_batches WHERE repo_id = j.value ORDER BY month DESC"
     found = store.value(
-        "SELECT max((SELECT landed_at FROM entries WHERE id < (("
-        "    SELECT id FROM live_batches WHERE repo_id = j.value ORDER BY month DESC"
-        ") + 1) << 24 ORDER BY id DESC)) FROM json_each(?) j",
+        f"SELECT max((SELECT landed_at FROM entries WHERE id <= {last_id(newest_batch)} "
+        "ORDER BY id DESC)) FROM json_each(?) j",
         [as_list(repo_ids)],
     )
     return int(found or 0)

@@ -7,6 +7,7 @@ from bot.decisions import CommitMark
 from bot.records import Kind
 from bot.store.connection import Store, as_list
 from bot.store.decisions import HOLDING_MARK
+from bot.store.ids import batch_of, in_batch
 
 # The sources of a kind that are not the team's own word.
 GUESSES = "('model', 'keyword')"
@@ -112,7 +113,7 @@ def people_of_items(store: Store, item_ids: Collection[int]) -> dict[int, set[in
 def landed_beside(store: Store, item_id: int) -> list[int]:
     """The other items of the same repository and month, the nearest in landing order first."""
     return store.column(
-        "SELECT id FROM items WHERE id BETWEEN ?1 >> 24 << 24 AND (((?1 >> 24) + 1) << 24) - 1 "
+        f"SELECT id FROM items WHERE {in_batch('id', batch_of('?1'))} "
         "AND id != ?1 ORDER BY abs(id - ?1), id",
         [item_id],
     )

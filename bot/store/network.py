@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from bot.store.connection import Store, as_list
+from bot.store.ids import batch_of, in_batch
 
 _COMMITS_PER_QUERY = 2_000
 
@@ -34,7 +35,8 @@ def authors_in(store: Store, repo_ids: Collection[int], start: int, end: int) ->
     return store.column(
         "SELECT DISTINCT person_id FROM identities i WHERE i.id IN (SELECT identity_id "
         "    FROM activity WHERE commits AND repo_id IN (SELECT value FROM json_each(:repos))) "
-        "AND EXISTS (SELECT 1 FROM credits c CROSS JOIN live_batches b ON b.id = c.item_id >> 24 "
+        "AND EXISTS (SELECT 1 FROM credits c "
+        f"   CROSS JOIN live_batches b ON b.id = {batch_of('c.item_id')} "
         "    WHERE c.identity_id = i.id AND c.authored_at >= :start AND c.authored_at < :end "
         "    AND b.repo_id IN (SELECT value FROM json_each(:repos)) AND c.helped_id IS NULL)",
         {"repos": as_list(repo_ids), "start": start, "end": end},
@@ -56,7 +58,7 @@ def touches_in_batch(store: Store, batch_id: int, start: int, end: int) -> list[
     rows = store.many_rows(
         ("item_id", "identity_id", "json(files)"),
         "FROM credits c CROSS JOIN commit_details d ON d.commit_id = c.commit_id "
-        "WHERE item_id >= ?1 << 24 AND item_id < (?1 + 1) << 24 AND helped_id IS NULL "
+        f"WHERE {in_batch('item_id', '?1')} AND helped_id IS NULL "
         "AND authored_at >= ?2 AND authored_at < ?3",
         [batch_id, start, end],
     )

@@ -1,0 +1,20 @@
+"""The id of an entry or an item is its batch's id, then its position. These write that in SQL."""
+
+# The schema's comments spell this out.
+POSITION_BITS = 24
+
+
+def in_batch(column: str, batch: str = "b.id") -> str:
+    return f"{column} BETWEEN ({batch}) << {POSITION_BITS} AND {last_id(batch)}"
+
+
+def last_id(batch: str) -> str:
+    return f"((({batch}) + 1) << {POSITION_BITS}) - 1"
+
+
+def batch_of(column: str) -> str:
+    return f"({column} >> {POSITION_BITS})"
+
+
+def position_of(column: str) -> str:
+    return f"({column} & {(1 << POSITION_BITS) - 1})"
