@@ -57,9 +57,10 @@ def as_change(commit: Commit) -> Change:
 
 def signature_of(work: WorkItem) -> int:
     """Under one recipe, items with the same signature have the same analysis."""
-    grouping = f"{work.grouped_by} {work.pull_number} {work.ticket} {len(work.merges)}"
-    commits = (f"{commit.sha}{len(commit.files)}" for commit in work.commits)
-    return short_hash("\0".join((work.title, work.branch, grouping, *work.labels, *commits)))
+    parts = [f"{work.title}\0{work.branch}\0{work.grouped_by} {work.pull_number} {work.ticket}"]
+    parts += work.labels
+    parts += [commit.sha for commit in work.commits + work.merges]
+    return short_hash("\0".join(parts))
 
 
 def _main_area(traits: Sequence[Traits]) -> str:

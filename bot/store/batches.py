@@ -1,37 +1,23 @@
-"""Stage the analysis of a month, swap it in, and clear away what it replaced.
+"""Stage the analysis of a month and swap it in, or amend it in place, and clear away the old.
 
 Only the holder of the sync lock calls what writes here.
 """
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from bot.analysis.items import WorkItem
-from bot.analysis.month import AnalysedItem
 from bot.records import Landing
-from bot.store.commits import StoredCommit
 from bot.store.connection import Store, as_list
-from bot.store.credits import encode_facets
+from bot.store.contents import TABLES, Contents, Row
+from bot.store.ids import id_range
 
-# The schema and other queries spell this out as 24.
-_POSITION_BITS = 24
 _ROWS_PER_TRANSACTION = 5_000
 # Long enough for a click that is waiting to write to get its turn.
 _PAUSE_SECONDS = 0.02
-# Each table that holds a batch's rows, with the column that lies in the batch's range of ids.
-_BATCH_TABLES = {
-    "entries": "id",
-    "items": "id",
-    "credits": "item_id",
-    "item_shapes": "item_id",
-    "ai_entries": "entry_id",
-    "blames": "item_id",
-}
-
-Row = Sequence[object]
+# Changes to be added up: (identity, repository, commits, co-authored commits).
+Activity = list[tuple[int, int, int, int]]
 
 
 class Batch(NamedTuple):
@@ -39,18 +25,6 @@ class Batch(NamedTuple):
     repo_id: int
     month: str
     recipe: str
-
-
-class Contents(NamedTuple):
-    rows: dict[str, list[Row]]
-    # The new ids of what is unchanged since an earlier batch.
-    kept_items: list[int]
-    kept_entries: list[int]
-
-
-def id_range(batch_id: int) -> tuple[int, int]:
-    """The lowest and highest id of the batch's entries and items."""
-    return batch_id << _POSITION_BITS, ((batch_id + 1) << _POSITION_BITS) - 1
 
 
 def live_batches(store: Store, repo_id: int) -> dict[str, Batch]:
@@ -122,106 +96,50 @@ def open_batch(store: Store, repo_id: int, month: str, recipe: str) -> Batch:
     return Batch(batch_id, repo_id, month, recipe)
 
 
-def fill(store: Store, batch: Batch, contents: Contents, earlier: Batch | None) -> None:
-    """The kept items' rows are copied from `earlier`, in which they have the same positions."""
-    for table, rows in contents.rows.items():
+def fill(store: Store, contents: Contents) -> None:
+    for table, rows in contents.items():
         for start in range(0, len(rows), _ROWS_PER_TRANSACTION):
             with store.writing():
                 store.execute_many(
                     f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})",
                     rows[start : start + _ROWS_PER_TRANSACTION],
                 )
-    if not earlier:
-        return
-    shift = id_range(batch.id)[0] - id_range(earlier.id)[0]
-    moved = dict.fromkeys(("id", "item_id", "entry_id"), f" + {shift}")
-    moved["batch_id"] = f" + {batch.id - earlier.id}"
-    for table, key in _BATCH_TABLES.items():
-        if table != "entries":
-            names = store.column("SELECT name FROM pragma_table_info(?)", [table])
-            kept = contents.kept_entries if key == "entry_id" else contents.kept_items
-            store.execute(
-                f"INSERT INTO {table} SELECT {', '.join(n + moved.get(n, '') for n in names)} "
-                f"FROM {table} WHERE {key} IN (SELECT value - {shift} FROM json_each(?))",
-                [as_list(kept)],
-            )
 
 
-def contents(
-    batch: Batch,
-    landed: Sequence[tuple[StoredCommit, Landing]],
-    items: Sequence[AnalysedItem],
-    kept: Sequence[WorkItem],
-) -> Contents:
-    batch_id, repo_id, first_id = batch.id, batch.repo_id, id_range(batch.id)[0]
-    placed = {pair[1].sha: (first_id + position, *pair) for position, pair in enumerate(landed)}
-    item_ids = {
-        commit.sha: placed[work.commits[0].sha][0]
-        for work in (*kept, *(item.work for item in items))
-        for commit in (*work.commits, *work.merges)
-    }
-    rows: dict[str, list[Row]] = {table: [] for table in _BATCH_TABLES}
-    for work, traits, area, verdict, signature, shape in items:
-        places = [placed[commit.sha] for commit in work.commits]
-        item_id = places[0][0]
-        rows["items"].append(
-            (
-                *(item_id, batch_id, repo_id, work.title),
-                *(verdict.kind, verdict.source, verdict.confidence, verdict.reason, signature),
-                *(work.grouped_by, work.pull_number, work.ticket, work.branch),
-                as_list(work.labels) if work.labels else "[]",
-                area,
-                sum(each.lines for each in traits),
-                len(places),
-                max(commit.authored_at for commit in work.commits),
-                max(landing.landed_at for _, _, landing in places),
-            )
-        )
-        components = as_list(shape.components) if shape.components else ""
-        author_id = places[0][1].author_id
-        rows["item_shapes"].append(
-            (item_id, author_id, components, shape.has_tests_or_docs, shape.is_performance)
-        )
-        rows["ai_entries"] += [place[:1] for place in compress(places, shape.declares_ai)]
-        rows["blames"] += [(item_id, target) for target in shape.blames]
-        for (entry_id, stored, _), read in zip(places, traits, strict=True):
-            facts = (
-                stored.commit.authored_at,
-                read.lines,
-                read.excluded_lines,
-                encode_facets(read),
-            )
-            for identity_id in dict.fromkeys((stored.author_id, *stored.coauthor_ids)):
-                helped = None if identity_id == stored.author_id else stored.author_id
-                rows["credits"].append(
-                    (item_id, entry_id, identity_id, batch_id, stored.id, helped, *facts)
-                )
-    rows["entries"] = [
-        (entry_id, batch_id, stored.id, landing.landed_at, landing.via, item_ids.get(sha))
-        for sha, (entry_id, stored, landing) in placed.items()
-    ]
-    return Contents(
-        rows,
-        [item_ids[work.commits[0].sha] for work in kept],
-        [placed[commit.sha][0] for work in kept for commit in work.commits],
-    )
+def amend(store: Store, batch: Batch, contents: Contents) -> Activity:
+    """Replace the rows of these entries in place, within the transaction that publishes them.
+
+    An item has the id of its first entry, so the entries' ids also cover the items that held them.
+    """
+    among = "IN (SELECT value FROM json_each(?))"
+    entry_ids = [as_list(row[0] for row in contents["entries"])]
+    gone = _credited(store, batch.repo_id, -1, f"item_id {among}", entry_ids)
+    for table, column in (*TABLES.items(), ("item_fates", "item_id")):
+        store.execute(f"DELETE FROM {table} WHERE {column} {among}", entry_ids)
+    fill(store, contents)
+    return gone + _credited(store, batch.repo_id, 1, f"item_id {among}", entry_ids)
 
 
-def staged_activity(store: Store) -> list[tuple[int, int, int, int]]:
-    """What publishing will add to each (identity, repository)'s commits and co-authorships."""
+def staged_activity(store: Store) -> Activity:
+    """What swapping the staged batches in will change."""
     commits: Counter[tuple[int, int]] = Counter()
     coauthored: Counter[tuple[int, int]] = Counter()
     for batch_id, repo_id, sign in _changing(store):
-        for identity_id, credited, helped in store.execute(
-            "SELECT identity_id, count(*), count(helped_id) FROM credits "
-            "WHERE item_id BETWEEN ? AND ? GROUP BY identity_id",
-            id_range(batch_id),
-        ):
-            commits[identity_id, repo_id] += sign * (credited - helped)
-            coauthored[identity_id, repo_id] += sign * helped
+        in_batch = _credited(store, repo_id, sign, "item_id BETWEEN ? AND ?", id_range(batch_id))
+        for identity_id, _, authored, helped in in_batch:
+            commits[identity_id, repo_id] += authored
+            coauthored[identity_id, repo_id] += helped
     return [
         (*key, commits[key], coauthored[key]) for key in commits if commits[key] or coauthored[key]
     ]
+
+
+def _credited(store: Store, repo_id: int, sign: int, condition: str, parameters: Row) -> Activity:
+    return store.execute(
+        "SELECT identity_id, ?, ? * (count(*) - count(helped_id)), ?2 * count(helped_id) "
+        f"FROM credits WHERE {condition} GROUP BY identity_id",
+        [repo_id, sign, *parameters],
+    ).fetchall()
 
 
 def _changing(store: Store) -> list[tuple[int, int, int]]:
@@ -232,7 +150,7 @@ def _changing(store: Store) -> list[tuple[int, int, int]]:
     ).fetchall()
 
 
-def swap_in(store: Store, activity: Collection[tuple[int, int, int, int]]) -> None:
+def swap_in(store: Store, activity: Activity) -> None:
     """Make the staged batches live, within the caller's transaction."""
     for batch_id, _, sign in _changing(store):
         has_entries = "SELECT 1 FROM entries WHERE id BETWEEN ? AND ?"
@@ -269,7 +187,7 @@ def _deletions(store: Store, batch_id: int) -> Iterator[tuple[str, Row]]:
     used = store.value("SELECT max(id) FROM entries WHERE id BETWEEN ? AND ?", [first, last])
     yield "UPDATE batches SET state = 'retired' WHERE id = ?", [batch_id]
     # Entries were written first and go last, so they bound the other tables after any crash.
-    for table, column in reversed(_BATCH_TABLES.items()):
+    for table, column in reversed(TABLES.items()):
         for start in range(first, (used or first) + 1, _ROWS_PER_TRANSACTION):
             bounds = [start, min(start + _ROWS_PER_TRANSACTION - 1, last)]
             yield f"DELETE FROM {table} WHERE {column} BETWEEN ? AND ?", bounds

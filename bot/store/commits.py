@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.analysis.items import commit_topic, undo_clue
+from bot.analysis.items import commit_ties
 from bot.fingerprints import commit_fingerprint, identity_key, short_hash
 from bot.records import Commit, FileChange, Identity, ReadCommit
 from bot.store.connection import Store, as_list
@@ -45,7 +45,7 @@ class CommitWriter:
                 replaced.append(commit_id)
             else:
                 commit_id = self._last_id = self._last_id + 1
-            clue = undo_clue(commit.subject, commit.body)
+            topic, clue = commit_ties(commit)
             rows.append(
                 (
                     commit_id,
@@ -57,7 +57,7 @@ class CommitWriter:
                     commit.authored_at,
                     commit.committed_at,
                     commit.subject,
-                    short_hash(commit_topic(commit)),
+                    short_hash(topic),
                     None if clue is None else " ".join(clue),
                     gap,
                 )

@@ -43,7 +43,7 @@ def record_all(store: Store, decided: Sequence[Decision]) -> list[int]:
     with store.writing():
         ids = [_insert(store, decision) for decision in decided]
         if any(decision.commits for decision in decided):
-            _attach(store, ids[0])
+            _attach(store, "d.decision_id >= ?", ids[:1])
             query = "SELECT item_id FROM item_decisions WHERE decision_id >= ?"
             _settle(store, set(store.column(query, ids[:1])))
     return ids
@@ -77,8 +77,22 @@ def reattach_all(store: Store) -> None:
     """Find every decision's items again, after a publication has renumbered them."""
     store.execute("DELETE FROM item_decisions")
     store.execute("DELETE FROM item_edits")
-    _attach(store, 0)
+    _attach(store, "TRUE", [])
     _settle(store, store.column("SELECT DISTINCT item_id FROM item_decisions"))
+
+
+def reattach(store: Store, commit_ids: Collection[int]) -> None:
+    """Find again the items of the decisions that name these commits, or rebased copies of them."""
+    naming = store.column(
+        "SELECT DISTINCT decision_id FROM decision_commits WHERE fingerprint IN ("
+        "    SELECT fingerprint FROM json_each(?) j CROSS JOIN commits c ON c.id = j.value)",
+        [as_list(commit_ids)],
+    )
+    theirs, ids = "decision_id IN (SELECT value FROM json_each(?))", [as_list(naming)]
+    before = store.column(f"DELETE FROM item_decisions WHERE {theirs} RETURNING item_id", ids)
+    _attach(store, theirs, ids)
+    after = store.column(f"SELECT item_id FROM item_decisions WHERE {theirs}", ids)
+    _settle(store, {*before, *after})
 
 
 def items_decided_by(store: Store, decision_id: int) -> list[int]:
@@ -147,12 +161,11 @@ def _load(store: Store, condition: str, parameters: Sequence[object]) -> list[De
     ]
 
 
-def _attach(store: Store, first_decision_id: int) -> None:
+def _attach(store: Store, condition: str, parameters: Sequence[object]) -> None:
     store.execute(
         "INSERT INTO item_decisions SELECT e.item_id, d.decision_id, min(d.position) "
-        f"FROM decision_commits d {HOLDING_MARK} AND d.decision_id >= ? "
-        "GROUP BY d.decision_id, e.item_id",
-        [first_decision_id],
+        f"FROM decision_commits d {HOLDING_MARK} AND {condition} GROUP BY d.decision_id, e.item_id",
+        parameters,
     )
 
 

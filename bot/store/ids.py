@@ -1,7 +1,12 @@
-"""The id of an entry or an item is its batch's id, then its position. These write that in SQL."""
+"""The id of an entry or an item is its batch's id, then its position."""
 
 # The schema's comments spell this out.
 POSITION_BITS = 24
+
+
+def id_range(batch_id: int) -> tuple[int, int]:
+    """The lowest and highest id of the batch's entries and items."""
+    return batch_id << POSITION_BITS, ((batch_id + 1) << POSITION_BITS) - 1
 
 
 def in_batch(column: str, batch: str = "b.id") -> str:

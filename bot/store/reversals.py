@@ -1,14 +1,20 @@
 """Which commits revert or re-land which, and what that makes of their items."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise, product
+from collections.abc import Collection, Sequence
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 
-from bot.analysis.items import Reversal
+from bot.analysis.items import SHORTEST_SHA, Reversal
 from bot.store.connection import Store, as_list
 
-_UNDOING = "commits u INDEXED BY commits_that_undo"
+_UNDOING = "commits c INDEXED BY commits_that_undo"
+_HAS_CLUE = "WHERE undo_clue IS NOT NULL"
+_HELD = (
+    "CROSS JOIN entries e ON e.commit_id = c.id "
+    "CROSS JOIN working_batches b ON b.id = e.batch_id AND b.repo_id = :repo"
+)
+_ON_TOPICS = "AND topic IN (SELECT value FROM json_each(:topics))"
 # By the roles of an earlier and a later commit: what each one's item says of the other.
 _WORDING = {
     ("original", "revert"): ("reverted by", "reverts"),
@@ -24,56 +30,82 @@ class Relation(NamedTuple):
     other_item_id: int
 
 
-def bear_on_reversals(store: Store, shas: Iterable[str]) -> bool:
-    """Whether any of these commits shares its subject with one that undoes or was undone."""
-    return bool(
-        store.value(
-            "SELECT 1 FROM json_each(?) j CROSS JOIN commits c ON c.sha = j.value WHERE EXISTS ("
-            f"    SELECT 1 FROM {_UNDOING} WHERE u.topic = c.topic AND u.undo_clue IS NOT NULL"
-            ") OR EXISTS (SELECT 1 FROM commits o CROSS JOIN reversals r ON r.original_id = o.id "
-            "    WHERE o.topic = c.topic)",
-            [as_list(shas)],
+class Tangle(NamedTuple):
+    """Topics that reverts tie together, and to no other, so that they can be paired alone."""
+
+    topics: set[int]
+    # All of one repository's commits on them, in landing order.
+    commit_ids: list[int]
+
+
+def tangle(store: Store, repo_id: int, around: Collection[int] | None = None) -> Tangle:
+    """All that bears on the repository's reverts, or only on those that some commits bear on."""
+    names: dict[int, list[str]] = defaultdict(list)
+    naming: dict[str, set[int]] = defaultdict(set)
+    for topic, clue in store.many_rows(("topic", "undo_clue"), f"FROM {_UNDOING} {_HAS_CLUE}"):
+        names[topic] += clue.split()
+        for name in clue.split():
+            naming[name[:SHORTEST_SHA]].add(topic)
+
+    if around is None:
+        undoing = f"SELECT topic FROM {_UNDOING} {_HELD} {_HAS_CLUE}"
+        reached = set(store.column(undoing, {"repo": repo_id}))
+    else:
+        reached = {
+            topic
+            for topic, sha, was_undone in store.execute(
+                "SELECT topic, sha, EXISTS (SELECT 1 FROM reversals r "
+                "    WHERE r.repo_id = ? AND r.topic = c.topic) "
+                "FROM json_each(?) j CROSS JOIN commits c ON c.id = j.value",
+                [repo_id, as_list(around)],
+            )
+            if was_undone or topic in names or sha[:SHORTEST_SHA] in naming
+        }
+
+    topics: set[int] = set()
+    found: list[tuple[str, int, int, str]] = []
+    while reached:
+        topics |= reached
+        rows = store.execute(
+            "SELECT b.month, e.id, c.id, sha FROM json_each(:topics) j "
+            f"CROSS JOIN commits c ON c.topic = j.value {_HELD}",
+            {"repo": repo_id, "topics": as_list(reached)},
+        ).fetchall()
+        found += rows
+        named = store.column(
+            "SELECT topic FROM json_each(?) j "
+            "CROSS JOIN commits ON sha >= j.value AND sha < j.value || 'g'",
+            [as_list({name for topic in reached for name in names.get(topic, ())})],
         )
-    )
+        reached = set(named).union(*(naming.get(row[3][:SHORTEST_SHA], ()) for row in rows))
+        reached -= topics
+    return Tangle(topics, [commit_id for _, _, commit_id, _ in sorted(found)])
 
 
-def candidates(store: Store, repo_id: int) -> list[int]:
-    """The commits that `pair_reverts` needs to see, in landing order."""
-    held = (
-        "CROSS JOIN entries e ON e.commit_id = {0}.id "
-        "CROSS JOIN working_batches b ON b.id = e.batch_id AND b.repo_id = :repo"
-    )
-    clues = store.execute(
-        f"SELECT topic, undo_clue FROM {_UNDOING} {held.format('u')} WHERE undo_clue IS NOT NULL",
-        {"repo": repo_id},
-    ).fetchall()
-    return store.column(
-        "WITH named AS MATERIALIZED (SELECT n.topic FROM json_each(:shas) j "
-        "    CROSS JOIN commits n ON n.sha >= j.value AND n.sha < j.value || 'g') "
-        f"SELECT c.id FROM commits c {held.format('c')} "
-        "WHERE c.topic IN (SELECT value FROM json_each(:topics) UNION SELECT topic FROM named) "
-        "ORDER BY b.month, e.id",
-        {
-            "repo": repo_id,
-            "topics": as_list({topic for topic, _ in clues}),
-            "shas": as_list({sha for _, named in clues for sha in named.split()}),
-        },
-    )
+def replace_reversals(
+    store: Store, repo_id: int, reversals: Sequence[Reversal], topics: Collection[int] | None = None
+) -> set[int]:
+    """All of the repository's, or those on some topics. Return the commits of the old and new.
 
-
-def replace_reversals(store: Store, repo_id: int, reversals: Sequence[Reversal]) -> None:
-    """A merge is stored as the commits that it brought in, so splits and joins change nothing."""
+    A merge is stored as the commits that it brought in, so splits and joins change nothing.
+    """
     rows = []
     for reversal in reversals:
+        topic = store.value("SELECT topic FROM commits WHERE sha = ?", [reversal.original])
         originals = _commits_landed_as(store, repo_id, reversal.original)
         for role, shas in (("revert", reversal.reverts), ("reland", reversal.relands)):
             for sha in shas:
                 later = _commits_landed_as(store, repo_id, sha)
                 # Each commit is paired with one of the other side, since both may be long.
                 pairs = {*product(originals, later[:1]), *product(originals[:1], later)}
-                rows += [(repo_id, *pair, role, reversal.stands_reverted) for pair in pairs]
-    store.execute("DELETE FROM reversals WHERE repo_id = ?", [repo_id])
-    store.execute_many("INSERT OR IGNORE INTO reversals VALUES (?, ?, ?, ?, ?)", rows)
+                rows += [(repo_id, topic, *pair, role, reversal.stands_reverted) for pair in pairs]
+    old = store.execute(
+        f"DELETE FROM reversals WHERE repo_id = :repo {'' if topics is None else _ON_TOPICS} "
+        "RETURNING original_id, commit_id",
+        {"repo": repo_id, "topics": as_list(topics or ())},
+    ).fetchall()
+    store.execute_many("INSERT OR IGNORE INTO reversals VALUES (?, ?, ?, ?, ?, ?)", rows)
+    return {*chain(*old, *(row[2:4] for row in rows))}
 
 
 def _commits_landed_as(store: Store, repo_id: int, sha: str) -> list[int]:
@@ -102,7 +134,32 @@ _PLACED = (
 )
 
 
-def refresh_fates(store: Store, repo_id: int) -> None:
+def refresh_fates(store: Store, repo_id: int, commit_ids: Collection[int] | None = None) -> None:
+    """Of all the repository's items, or of those that hold some commits."""
+    if commit_ids is None:
+        store.execute("DELETE FROM item_fates WHERE repo_id = ?", [repo_id])
+        fates = _fates(store, "r.repo_id = ?", [repo_id])
+    else:
+        item_ids = store.column(
+            "SELECT DISTINCT item_id FROM json_each(?) j "
+            "CROSS JOIN live_entries ON commit_id = j.value AND repo_id = ?",
+            [as_list(commit_ids), repo_id],
+        )
+        items = as_list(item_ids)
+        store.execute(
+            "DELETE FROM item_fates WHERE item_id IN (SELECT value FROM json_each(?))", [items]
+        )
+        own = "(SELECT commit_id FROM json_each(?1) j CROSS JOIN credits ON item_id = j.value)"
+        touching = f"+r.repo_id = ?2 AND (r.original_id IN {own} OR r.commit_id IN {own})"
+        found = _fates(store, touching, [items, repo_id])
+        fates = {item_id: found[item_id] for item_id in item_ids if item_id in found}
+    store.execute_many(
+        "INSERT INTO item_fates VALUES (?, ?, ?)",
+        [(item_id, repo_id, fate) for item_id, fate in fates.items()],
+    )
+
+
+def _fates(store: Store, condition: str, parameters: Sequence[object]) -> dict[int, str]:
     """An item is reverted when nothing of it stands. A revert within it is only its own affair."""
     fates: dict[int, str] = {}
     cancelled: dict[int, set[int]] = defaultdict(set)
@@ -110,8 +167,8 @@ def refresh_fates(store: Store, repo_id: int) -> None:
     losers = set()
     for item_id, original, later_item_id, later, role, stands_reverted in store.execute(
         "SELECT o.item_id, r.original_id, u.item_id, r.commit_id, r.role, r.stands_reverted "
-        f"FROM reversals r {_PLACED} AND r.repo_id = ? ORDER BY r.stands_reverted",
-        [repo_id],
+        f"FROM reversals r {_PLACED} AND {condition} ORDER BY r.stands_reverted",
+        parameters,
     ):
         affected = {item_id, later_item_id} if role == "reland" else {item_id}
         if stands_reverted:
@@ -128,11 +185,7 @@ def refresh_fates(store: Store, repo_id: int) -> None:
     ):
         if len(cancelled[item_id]) >= size:
             fates[item_id] = "reverted"
-    store.execute("DELETE FROM item_fates WHERE repo_id = ?", [repo_id])
-    store.execute_many(
-        "INSERT INTO item_fates VALUES (?, ?, ?)",
-        [(item_id, repo_id, fate) for item_id, fate in fates.items()],
-    )
+    return fates
 
 
 def relations(store: Store, item_ids: Collection[int]) -> list[Relation]:

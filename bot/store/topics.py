@@ -5,9 +5,9 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 
 from bot.analysis.paths import ROLES
-from bot.store.batches import id_range
 from bot.store.connection import Store, as_list
 from bot.store.credits import decode_facets
+from bot.store.ids import id_range, in_batch
 
 # Other areas are named in their paths, and are found as words.
 _NAMED_AREAS = frozenset((*ROLES, "translations"))
@@ -26,12 +26,8 @@ _NEAR = 12
 _IN_REPOS = "b.repo_id IN (SELECT value FROM json_each(?))"
 
 
-def index_month(store: Store, repo_id: int, month: str) -> None:
-    """Make a month that was just staged searchable."""
-    batch_id = store.value(
-        "SELECT id FROM batches WHERE repo_id = ? AND month = ? AND state = 'staged'",
-        [repo_id, month],
-    )
+def index_batch(store: Store, batch_id: int) -> None:
+    """Make a month that was just staged or amended searchable."""
     authored = "FROM credits WHERE item_id BETWEEN ? AND ? AND helped_id IS NULL"
     topics: dict[tuple[str, str], list[str]] = {}
     for encoded, commit_ids in store.execute(
@@ -59,6 +55,7 @@ def index_month(store: Store, repo_id: int, month: str) -> None:
                 [as_list(unseen[start : start + _COMMITS_PER_TRANSACTION])],
             )
     with store.writing():
+        store.execute("DELETE FROM batch_topics WHERE batch_id = ?", [batch_id])
         store.execute_many(
             "INSERT OR IGNORE INTO batch_topics VALUES (?, ?, ?, ?)",
             [(batch_id, *topic, ",".join(ids)) for topic, ids in topics.items()],
@@ -140,7 +137,7 @@ def _search(store: Store, wanted: str, repo_ids: Collection[int]) -> Iterator[li
         # Going back in time would read mostly the commits of other repositories.
         own = (
             "SELECT commit_id FROM live_batches b CROSS JOIN entries e "
-            f"ON e.id BETWEEN b.id << 24 AND ((b.id + 1) << 24) - 1 WHERE {_IN_REPOS}"
+            f"ON {in_batch('e.id')} WHERE {_IN_REPOS}"
         )
         found = search(wanted, as_list(repo_ids), only=f"AND +rowid IN ({own})")
         yield _newest_first(store, found)

@@ -90,8 +90,12 @@ def _sync(
     months = sorted({*plan.months, *(outdated if extends else publication.live(repo.id))})
     added: set[str] = set()
     dropped: set[str] = set()
+    amends = extends and publication.may_amend(repo, plan)
 
     def settle(month: str) -> None:
+        if amends:
+            publication.amend(repo, month, plan.landings(month))
+            return
         old = publication.live_landings(repo.id, month)
         new = (old if extends else []) + plan.landings(month)
         if new != old or month in outdated:
@@ -104,8 +108,8 @@ def _sync(
     progress.begin(repo.name, plan.size)
     _read_months(store, git, plan, months, settle, progress, retry_unreadable=rebuild)
 
-    notice = _notice(commits.gaps_in_repo(store, repo.id), is_shallow=bool(git.shallow_edge))
     with publication.publishing():
+        notice = _notice(commits.gaps_in_repo(store, repo.id), is_shallow=bool(git.shallow_edge))
         if mailmap != repos.mailmap(store, repo.id):
             repos.replace_mailmap(store, repo.id, mailmap)
         repos.update_repo(

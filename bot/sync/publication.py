@@ -1,4 +1,4 @@
-"""One unit of change to derived data: months staged one by one, then published together."""
+"""One unit of change to derived data: months staged or amended, then published together."""
 
 import sys
 from collections import deque
@@ -10,11 +10,16 @@ from bot.analysis.kinds import Classifier, TeamRule
 from bot.records import Landing
 from bot.settings import Settings
 from bot.store import Store, batches, commits, decisions, repos, reversals, topics
-from bot.store.batches import Batch, Contents
+from bot.store.batches import Activity, Batch
+from bot.store.contents import Contents, commit_ids_in
 from bot.store.repos import Repo
 from bot.sync.people import refresh_people
+from bot.sync.plan import Plan
 from bot.sync.workshop import Job, Recipe, Workshop
 from bot.textfiles import read_text
+
+# An amendment is written while clicks wait, so more commits than this are staged.
+MOST_AMENDED = 500
 
 
 def team_classifier(settings: Settings, adaptation: bytes | None = None) -> Classifier:
@@ -46,6 +51,7 @@ class Publication:
         )
         self._workshop = Workshop(store, recipe)
         self._started: deque[tuple[Job, Callable[[], Contents]]] = deque()
+        self._amendments: list[tuple[Batch, Contents]] = []
         self._staged: set[tuple[int, str]] = set()
         self._sharing: set[tuple[int, str]] = set()
         self._to_pair: set[int] = set()
@@ -61,44 +67,48 @@ class Publication:
 
     def outdated(self, repo: Repo) -> list[str]:
         """Live months that other settings, models or decisions produced."""
-        recipe = self._recipe(repo)
         return [
             month
-            for month, batch in self.live(repo.id).items()
-            if self._rebuild or batch.recipe != recipe or (repo.id, month) in self._stale
+            for month in self.live(repo.id)
+            if self._rebuild
+            or (repo.id, month) in self._stale
+            or self._was_made_otherwise(repo, month)
         ]
 
     def stage(self, repo: Repo, month: str, landings: Sequence[Landing]) -> None:
         """Analyse a month whose commits are all stored."""
-        store, recipe, place = self._store, self._recipe(repo), (repo.id, month)
+        store, recipe = self._store, self._recipe(repo)
         if any(
             job.batch.repo_id != repo.id or job.batch.month == month for job, _ in self._started
         ):
             self._collect()
-        shas = [landing.sha for landing in landings]
-        before = [landing.sha for landing in self.live_landings(repo.id, month)]
-        previous = self.live(repo.id).get(month)
-        is_current = not previous or (previous.recipe == recipe and not self._rebuild)
-        only_grew = is_current and shas[: len(before)] == before
-        job = Job(
-            batches.open_batch(store, repo.id, month, recipe),
-            repo.attributes,
-            landings,
-            # A commit in several repositories counts in the one added first.
-            elsewhere={sha for sha, _, _ in batches.holders(store, shas, range(repo.id))},
-            extends=previous if only_grew and place not in self._stale else None,
-        )
+        job = self._job(repo, batches.open_batch(store, repo.id, month, recipe), landings)
         self._started.append((job, self._workshop.start(job)))
         self._collect(leave=self._workshop.depth)
-        self._staged.add(place)
+        self._staged.add((repo.id, month))
 
-        changed = set(shas).symmetric_difference(before)
-        later_repos = range(repo.id + 1, sys.maxsize)
-        self._sharing.update(held[1:] for held in batches.holders(store, changed, later_repos))
-        if repo.id not in self._to_pair and (
-            not only_grew or reversals.bear_on_reversals(store, changed)
-        ):
+        before = self.live_landings(repo.id, month)
+        changed = {each.sha for each in landings} ^ {each.sha for each in before}
+        self._sharing.update(held[1:] for held in batches.holders(store, changed, _after(repo)))
+        if self._rebuild or landings != before or self._was_made_otherwise(repo, month):
             self._to_pair.add(repo.id)
+
+    def may_amend(self, repo: Repo, plan: Plan) -> bool:
+        """Whether what landed on top of the published history is little, and changes no more."""
+        if plan.size > MOST_AMENDED or self.outdated(repo):
+            return False
+        shas = (landing.sha for month in plan.months for landing in plan.landings(month))
+        return not batches.holders(self._store, shas, _after(repo))
+
+    def amend(self, repo: Repo, month: str, added: Sequence[Landing]) -> None:
+        """Group the month again with these commits, and analyse only the items that changed."""
+        store = self._store
+        landings = [*self.live_landings(repo.id, month), *added]
+        batch = self.live(repo.id).get(month) or batches.open_batch(
+            store, repo.id, month, self._recipe(repo)
+        )
+        job = self._job(repo, batch, landings)._replace(signatures=batches.signatures(store, batch))
+        self._amendments.append((batch, self._workshop.bench.prepare(job)))
 
     def restage(self, repo: Repo, month: str) -> None:
         self.stage(repo, month, self.live_landings(repo.id, month))
@@ -110,32 +120,62 @@ class Publication:
 
     @contextmanager
     def publishing(self) -> Iterator[None]:
-        """Show readers all that was staged, along with what the caller writes in the block."""
+        """Show readers all that was prepared, along with what the caller writes in the block."""
         store = self._store
-        for repo_id, month in sorted(self._sharing):
+        for repo_id, month in sorted(self._sharing - self._staged):
             self.restage(self._repos[repo_id], month)
         self._collect()
         self._workshop.close()
-        paired = {repo_id: self._pair(repo_id) for repo_id in self._to_pair}
+        paired = {each: self._pair(reversals.tangle(store, each)) for each in self._to_pair}
         activity = batches.staged_activity(store)
         with store.writing():
-            yield
             if self._staged:
-                batches.swap_in(store, activity)
-                for repo_id, found in paired.items():
-                    reversals.replace_reversals(store, repo_id, found)
-                for repo_id in {repo_id for repo_id, _ in self._staged}:
-                    reversals.refresh_fates(store, repo_id)
-                decisions.reattach_all(store)
-                done = {place: mark for place, mark in self._stale.items() if place in self._staged}
-                batches.clear_stale(store, done)
+                self._swap_in(activity, paired)
+            elif self._amendments:
+                activity = self._apply_amendments()
+            yield
             refresh_people(store, self._settings, {identity_id for identity_id, *_ in activity})
         batches.sweep(store)
 
-    def _pair(self, repo_id: int) -> list[Reversal]:
-        ids = reversals.candidates(self._store, repo_id)
-        stored = commits.commits_by_id(self._store, ids, with_files=False)
+    def _swap_in(self, activity: Activity, paired: dict[int, list[Reversal]]) -> None:
+        store = self._store
+        batches.swap_in(store, activity)
+        for repo_id, found in paired.items():
+            reversals.replace_reversals(store, repo_id, found)
+        for repo_id in {repo_id for repo_id, _ in self._staged}:
+            reversals.refresh_fates(store, repo_id)
+        decisions.reattach_all(store)
+        done = {place: mark for place, mark in self._stale.items() if place in self._staged}
+        batches.clear_stale(store, done)
+
+    def _apply_amendments(self) -> Activity:
+        """As `_swap_in`, in a time that depends on the amended items alone."""
+        store, repo_id = self._store, self._amendments[0][0].repo_id
+        activity: Activity = []
+        commit_ids: set[int] = set()
+        for batch, contents in self._amendments:
+            activity += batches.amend(store, batch, contents)
+            topics.index_batch(store, batch.id)
+            commit_ids.update(commit_ids_in(contents))
+        batches.swap_in(store, activity)
+        tangle = reversals.tangle(store, repo_id, around=commit_ids)
+        paired = reversals.replace_reversals(store, repo_id, self._pair(tangle), tangle.topics)
+        reversals.refresh_fates(store, repo_id, commit_ids | paired)
+        decisions.reattach(store, commit_ids)
+        return activity
+
+    def _job(self, repo: Repo, batch: Batch, landings: Sequence[Landing]) -> Job:
+        # A commit in several repositories counts in the one added first.
+        earlier = batches.holders(self._store, (each.sha for each in landings), range(repo.id))
+        return Job(batch, repo.attributes, landings, elsewhere={sha for sha, _, _ in earlier})
+
+    def _pair(self, tangle: reversals.Tangle) -> list[Reversal]:
+        stored = commits.commits_by_id(self._store, tangle.commit_ids, with_files=False)
         return pair_reverts([each.commit for each in stored])
+
+    def _was_made_otherwise(self, repo: Repo, month: str) -> bool:
+        batch = self.live(repo.id).get(month)
+        return batch is not None and batch.recipe != self._recipe(repo)
 
     def _recipe(self, repo: Repo) -> str:
         return self._workshop.bench.analyser(repo.attributes).recipe
@@ -144,5 +184,9 @@ class Publication:
         """Write the months that were started, oldest first, until `leave` are under way."""
         while len(self._started) > leave:
             job, result = self._started.popleft()
-            batches.fill(self._store, job.batch, result(), job.extends)
-            topics.index_month(self._store, job.batch.repo_id, job.batch.month)
+            batches.fill(self._store, result())
+            topics.index_batch(self._store, job.batch.id)
+
+
+def _after(repo: Repo) -> range:
+    return range(repo.id + 1, sys.maxsize)

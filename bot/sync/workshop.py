@@ -20,9 +20,10 @@ from bot.collector import collector_paused
 from bot.decisions import Decision
 from bot.errors import ContribotError
 from bot.records import Landing
-from bot.store import Store, batches, commits, github, open_store
-from bot.store.batches import Batch, Contents
+from bot.store import Store, commits, github, open_store
+from bot.store.batches import Batch
 from bot.store.commits import StoredCommit
+from bot.store.contents import Contents, contents_of
 
 T = TypeVar("T")
 
@@ -48,8 +49,8 @@ class Job(NamedTuple):
     landings: Sequence[Landing]
     # The commits that count in another repository.
     elsewhere: Collection[str]
-    # A live batch that this one only extends, so that its items need no second look.
-    extends: Batch | None
+    # Of the items that the batch already holds, when it is only amended.
+    signatures: Collection[int] = ()
 
 
 class Bench:
@@ -83,14 +84,13 @@ class Bench:
             github.pulls_merged_as(self._store, job.batch.repo_id, shas),
             _regroupings(self._recipe.regroupings, stored),
         )
-        known = batches.signatures(self._store, job.extends) if job.extends else ()
-        analyse, fresh, kept = self.analyser(job.attributes).analyse, [], []
+        analyse, fresh, unchanged = self.analyser(job.attributes).analyse, [], set[str]()
         for work in groups:
-            if (signature := signature_of(work)) in known:
-                kept.append(work)
+            if (signature := signature_of(work)) in job.signatures:
+                unchanged.update(commit.sha for commit in (*work.commits, *work.merges))
             else:
                 fresh.append(analyse(work, signature))
-        return batches.contents(job.batch, landed, fresh, kept)
+        return contents_of(job.batch.id, job.batch.repo_id, landed, fresh, unchanged)
 
 
 class Workshop:

@@ -2,13 +2,15 @@
 
 from bot.analysis.items.model import Regrouping, Reversal, WorkItem
 from bot.analysis.items.month import group_month
-from bot.analysis.items.reverts import commit_topic, pair_reverts
-from bot.analysis.items.undo import topic, undo_clue
+from bot.analysis.items.reverts import commit_ties, commit_topic, pair_reverts
+from bot.analysis.items.undo import SHORTEST_SHA, topic, undo_clue
 
 __all__ = [
+    "SHORTEST_SHA",
     "Regrouping",
     "Reversal",
     "WorkItem",
+    "commit_ties",
     "commit_topic",
     "group_month",
     "pair_reverts",

@@ -8,10 +8,8 @@ from bot.analysis.items.references import ticket_in, ticket_of, without_squash_n
 from bot.analysis.items.reverts import commit_topic, pair_reverts
 from bot.analysis.items.subjects import autosquash_target
 from bot.analysis.items.titles import title_of
-from bot.analysis.items.undo import undo_clue
+from bot.analysis.items.undo import SHORTEST_SHA, undo_clue
 from bot.records import Commit
-
-_SHORTEST_SHA = 7
 
 
 def group_by_ticket(drafts: Drafts, commits: Sequence[Commit]) -> None:
@@ -38,7 +36,7 @@ def fold_fixups_and_copies(drafts: Drafts, commits: Sequence[Commit]) -> None:
     for commit in commits:
         if target := autosquash_target(commit.subject):
             earlier = by_subject.get(target)
-            if not earlier and (named := by_prefix.get(target[:_SHORTEST_SHA])):
+            if not earlier and (named := by_prefix.get(target[:SHORTEST_SHA])):
                 earlier = named if named.sha.startswith(target) else None
             if earlier:
                 drafts.unite(earlier, commit)
@@ -48,7 +46,7 @@ def fold_fixups_and_copies(drafts: Drafts, commits: Sequence[Commit]) -> None:
         if original is not commit and _is_copy(commit, original):
             drafts.unite(original, commit)
         by_subject[without_squash_number(commit.subject)] = by_subject[commit.subject] = commit
-        by_prefix[commit.sha[:_SHORTEST_SHA]] = commit
+        by_prefix[commit.sha[:SHORTEST_SHA]] = commit
 
 
 def _is_copy(commit: Commit, original: Commit) -> bool:
@@ -62,9 +60,9 @@ def month_reversals(commits: Sequence[Commit]) -> tuple[list[Reversal], set[str]
     clues = [(c, clue) for c in commits if (clue := undo_clue(c.subject, c.body)) is not None]
     if not clues:
         return [], set()
-    named = {name[:_SHORTEST_SHA] for _, clue in clues for name in clue}
+    named = {name[:SHORTEST_SHA] for _, clue in clues for name in clue}
     topics = {commit_topic(commit) for commit, _ in clues}
-    topics |= {commit_topic(commit) for commit in commits if commit.sha[:_SHORTEST_SHA] in named}
+    topics |= {commit_topic(commit) for commit in commits if commit.sha[:SHORTEST_SHA] in named}
     # Most commits can be ruled out by their first word, which is far cheaper than their topic.
     first_words = {_first_word(about) for about in topics}
     with_clue = {commit.sha for commit, _ in clues}
@@ -73,7 +71,7 @@ def month_reversals(commits: Sequence[Commit]) -> tuple[list[Reversal], set[str]
             commit
             for commit in commits
             if commit.sha in with_clue
-            or commit.sha[:_SHORTEST_SHA] in named
+            or commit.sha[:SHORTEST_SHA] in named
             or (
                 (commit.is_merge or _first_word(commit.subject) in first_words)
                 and commit_topic(commit) in topics

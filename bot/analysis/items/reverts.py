@@ -8,13 +8,12 @@ from bot.analysis.items.drafts import same_author
 from bot.analysis.items.merge_messages import merge_message
 from bot.analysis.items.model import Reversal
 from bot.analysis.items.subjects import Role, is_release, read_subject
-from bot.analysis.items.undo import topic, undo_clue, unwrap
+from bot.analysis.items.undo import SHORTEST_SHA, topic, undo_clue, unwrap
 from bot.records import Commit
 
 _DAY = 86_400
 # How far back a subject alone is trusted to mean the same change.
 _LONGEST_WAIT = 365 * _DAY
-_SHORTEST_SHA = 7
 
 
 @dataclass(eq=False, slots=True)
@@ -43,6 +42,13 @@ def pair_reverts(commits: Sequence[Commit]) -> list[Reversal]:
 def commit_topic(commit: Commit) -> str:
     """A commit's topic. A merge has its pull request's, since a forge's revert quotes that."""
     return topic(_subject_of(commit))
+
+
+def commit_ties(commit: Commit) -> tuple[str, tuple[str, ...] | None]:
+    """Its topic and, for a revert or re-land, the SHAs through which it can reach other topics."""
+    subject = _subject_of(commit)
+    named = undo_clue(subject, commit.body)
+    return topic(subject), None if named is None else named + commit.parents[1:2]
 
 
 def _subject_of(commit: Commit) -> str:
@@ -87,7 +93,7 @@ class _History:
         if not effects:
             effects = {self._begin(commit, about, is_ordinary=named is None): False}
         self._effects[commit.sha] = effects
-        self._by_prefix.setdefault(commit.sha[:_SHORTEST_SHA], []).append(commit.sha)
+        self._by_prefix.setdefault(commit.sha[:SHORTEST_SHA], []).append(commit.sha)
 
     def _begin(self, commit: Commit, about: str, is_ordinary: bool) -> _Story:
         story = _Story(commit)
@@ -115,7 +121,7 @@ class _History:
             is_reland = "revert" not in commit.body.lower()
         effects: dict[_Story, bool] = {}
         for name in named:
-            shas = [s for s in self._by_prefix.get(name[:_SHORTEST_SHA], ()) if s.startswith(name)]
+            shas = [s for s in self._by_prefix.get(name[:SHORTEST_SHA], ()) if s.startswith(name)]
             if len(shas) != 1:
                 continue
             for story, removed in self._effects[shas[0]].items():

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+SHORTEST_SHA = 7
+
 # "Roll back failed transactions" is no revert, so those words need a quotation or a commit.
 _UNDO = r'revert(?:s|ed|ing)?|(?:back(?:ed)?[ -]?out|roll[ -]?back)(?=\s(?:"|commit|changeset))'
 _REDO = r"re-?(?:appl(?:y|ied)|land(?:ed|ing)?|commit)|un-?revert"

@@ -1,8 +1,9 @@
 -- Derived data: a function of facts, decisions and settings.
 
 -- One repository's one landing month. A sync stages new batches in short transactions and
--- swaps them in with a last one. The ids of a batch's entries and items are its own id times
--- 2^24 plus a position, so each batch is one range of each table.
+-- swaps them in with a last one; a few new commits amend the live batch in that last one. The ids
+-- of a batch's entries and items are its own id times 2^24 plus a position, so each batch is one
+-- range of each table. An item has the id of its first entry.
 CREATE TABLE batches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     repo_id INTEGER NOT NULL,
@@ -106,11 +107,12 @@ CREATE TABLE person_terms (
 
 CREATE TABLE reversals (
     repo_id INTEGER NOT NULL,
-    original_id INTEGER NOT NULL,          -- a commit, perhaps a merge
+    topic INTEGER NOT NULL,                -- of the commit or merge that was reverted
+    original_id INTEGER NOT NULL,          -- that commit, or one that the merge brought in
     commit_id INTEGER NOT NULL,
     role TEXT NOT NULL CHECK (role IN ('revert', 'reland')),
     stands_reverted INTEGER NOT NULL,
-    PRIMARY KEY (repo_id, original_id, commit_id)
+    PRIMARY KEY (repo_id, topic, original_id, commit_id)
 ) WITHOUT ROWID;
 CREATE INDEX reversals_by_original ON reversals (original_id);
 CREATE INDEX reversals_by_commit ON reversals (commit_id);

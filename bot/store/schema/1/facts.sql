@@ -56,7 +56,7 @@ CREATE TABLE commits (
 );
 CREATE INDEX commits_by_fingerprint ON commits (fingerprint);
 CREATE INDEX commits_by_topic ON commits (topic);
-CREATE INDEX commits_that_undo ON commits (topic) WHERE undo_clue IS NOT NULL;
+CREATE INDEX commits_that_undo ON commits (topic, undo_clue) WHERE undo_clue IS NOT NULL;
 CREATE INDEX commits_with_gaps ON commits (gap) WHERE gap != '';
 
 CREATE TABLE commit_details (
