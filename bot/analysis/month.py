@@ -1,4 +1,4 @@
-"""Analyse a work item: read its commits, and give it an area, a shape and a kind."""
+"""Analyse work items: read their commits, and give each an area, a shape and a kind."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,7 +17,7 @@ from bot.records import Commit
 class AnalysedItem(NamedTuple):
     work: WorkItem
     # One for each of the item's commits.
-    traits: tuple[Traits, ...]
+    traits: Sequence[Traits]
     area: str
     verdict: Verdict
     signature: int
@@ -41,13 +41,17 @@ class Analyser:
             digest.update(module.read_bytes())
         return digest.hexdigest()
 
-    def analyse(self, work: WorkItem, signature: int) -> AnalysedItem:
-        traits = tuple(self._traits.read(each.subject, each.files) for each in work.commits)
-        verdict = self._classifier.classify_item(
-            work.title, [as_change(each) for each in work.commits], work.branch, work.labels
-        )
-        area, shape = _main_area(traits), shape_of(work, traits)
-        return AnalysedItem(work, traits, area, verdict, signature, shape)
+    def analyse(self, works: Sequence[WorkItem]) -> list[AnalysedItem]:
+        """One step at a time for all the items, since each step's tables then stay in the cache."""
+        read, classify = self._traits.read, self._classifier.classify_item
+        traits = [[read(each.subject, each.files) for each in work.commits] for work in works]
+        verdicts = [
+            classify(work.title, list(map(as_change, work.commits)), work.branch, work.labels)
+            for work in works
+        ]
+        shapes = list(map(shape_of, works, traits))
+        areas, signatures = list(map(_main_area, traits)), list(map(signature_of, works))
+        return list(map(AnalysedItem, works, traits, areas, verdicts, signatures, shapes))
 
 
 def as_change(commit: Commit) -> Change:

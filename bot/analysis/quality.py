@@ -27,6 +27,7 @@ _BLAME = re.compile(
     r"[^.;\n]|\.(?!\s)|\n(?![\n*-]|[\w-]+: )){0,80}?"
     r"(?:(?<![\w#-])(?=[a-f]*\d)([0-9a-f]{7,40})|(?<![\w&])#(\d{1,8}))(?![\w-])"
 )
+_HEX_DIGITS = bytes(ord("h" if chr(code) in "0123456789abcdef" else " ") for code in range(256))
 _AI_TRAILER = re.compile(
     r"^(?:assisted|generated|ai-assisted|made)-(?:by|with): *([^<\n]+)(?:<(.*)>)?"
     r"|^\W*generated (?:with|by) \[?([\w -]+)",
@@ -56,8 +57,9 @@ def shape_of(work: WorkItem, traits: Sequence[Traits]) -> Shape:
         has_tests_or_docs |= read.has_tests or read.has_docs
         performance_commits += read.is_performance
         message = f"{commit.subject}\n\n{commit.body}".lower()
-        for sha, number in _BLAME.findall(message, 0, _LONGEST_MESSAGE):
-            blames.add(sha or f"#{int(number)}")
+        if _may_name_work(message):
+            for sha, number in _BLAME.findall(message, 0, _LONGEST_MESSAGE):
+                blames.add(sha or f"#{int(number)}")
         declares_ai.append(_declares_ai(commit, message))
     blames.discard(f"#{work.pull_number}")
     is_performance = 2 * performance_commits >= len(traits)
@@ -101,8 +103,13 @@ def _connected(parts: Sequence[str], pairs: set[tuple[str, str]]) -> bool:
     return len(reached) == len(parts)
 
 
+def _may_name_work(message: str) -> bool:
+    """Far quicker than the search for blame, which tries 80 places after every "fix"."""
+    return "#" in message or b"h" * 7 in message.encode(errors="replace").translate(_HEX_DIGITS)
+
+
 def _declares_ai(commit: Commit, message: str) -> bool:
-    if any(map(_is_agent, (commit.author, *commit.coauthors))):
+    if _is_agent(commit.author) or any(map(_is_agent, commit.coauthors)):
         return True
     if "assisted-" in message or "generated" in message or "-with:" in message:
         trailers = _AI_TRAILER.findall(message)

@@ -1,16 +1,16 @@
 """Write and read commits, and the identities that they name."""
 
-import json
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
+
+from pydantic_core import from_json, to_json
 
 from bot.analysis.items import commit_ties
 from bot.fingerprints import commit_fingerprint, identity_key, short_hash
 from bot.records import Commit, FileChange, Identity, ReadCommit
 from bot.store.connection import Store, as_list
 from bot.store.forgotten import Forgotten
-
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 class StoredCommit(NamedTuple):
@@ -53,7 +53,7 @@ class CommitWriter:
                     commit_fingerprint(commit.author.email, commit.authored_at, commit.subject),
                     " ".join(commit.parents),
                     ids[commit.author],
-                    " ".join(str(ids[each]) for each in commit.coauthors),
+                    " ".join([str(ids[each]) for each in commit.coauthors]) if commit.coauthors else "",
                     commit.authored_at,
                     commit.committed_at,
                     commit.subject,
@@ -62,7 +62,7 @@ class CommitWriter:
                     gap,
                 )
             )
-            details.append((commit_id, commit.body, to_json(commit.files)))
+            details.append((commit_id, commit.body, encode_files(commit.files)))
         with self._store.writing():
             marks = ", ".join("?" * 12)
             self._store.execute_many(f"INSERT OR REPLACE INTO commits VALUES ({marks})", rows)
@@ -89,6 +89,10 @@ class CommitWriter:
                 )
                 found = self._store.value("SELECT id FROM identities WHERE key = ?", [key])
                 self._identity_ids[identity] = found
+
+
+def encode_files(files: Sequence[FileChange]) -> str:
+    return to_json(files).decode()
 
 
 def count_commits(store: Store) -> int:
@@ -131,32 +135,39 @@ def _load(
     store: Store, column: str, keys: Iterable[object], with_files: bool
 ) -> list[StoredCommit]:
     rows = store.execute(
-        "SELECT c.id, sha, fingerprint, parents, author_id, coauthor_ids, i.name, i.email, "
-        "authored_at, committed_at, subject, body, iif(?, files, '[]') "
+        "SELECT c.id, sha, fingerprint, parents, author_id, coauthor_ids, authored_at, "
+        "committed_at, subject, body, iif(?, files, '[]') "
         f"FROM json_each(?) j CROSS JOIN commits c ON {column} = j.value "
-        "CROSS JOIN identities i ON i.id = author_id "
         "CROSS JOIN commit_details d ON d.commit_id = c.id",
         [with_files, as_list(keys)],
+    ).fetchall()
+    named = _identities(
+        store, {row[4] for row in rows}.union(*(_ids(row[5]) for row in rows if row[5]))
     )
     loaded = []
-    for commit_id, sha, fingerprint, parents, author_id, helpers, name, email, *rest in rows:
+    for commit_id, sha, fingerprint, parents, author_id, helpers, *rest in rows:
         authored_at, committed_at, subject, body, files = rest
-        helper_ids = tuple(map(int, helpers.split()))
+        helper_ids = _ids(helpers) if helpers else ()
         commit = Commit(
             sha,
             tuple(parents.split()),
-            Identity(name, email),
+            named[author_id],
             authored_at,
             committed_at,
             subject,
             body,
-            list(map(FileChange._make, json.loads(files))),
-            tuple(_identity(store, each) for each in helper_ids),
+            # As `FileChange._make` does, without a call into Python for each file.
+            list(map(tuple.__new__, repeat(FileChange), from_json(files))),
+            tuple(map(named.__getitem__, helper_ids)),
         )
         loaded.append(StoredCommit(commit_id, commit, fingerprint, author_id, helper_ids))
     return loaded
 
 
-def _identity(store: Store, identity_id: int) -> Identity:
-    query = "SELECT name, email FROM identities WHERE id = ?"
-    return Identity(*store.execute(query, [identity_id]).fetchone())
+def _ids(listed: str) -> tuple[int, ...]:
+    return tuple(map(int, listed.split()))
+
+
+def _identities(store: Store, ids: Iterable[int]) -> dict[int, Identity]:
+    query = "SELECT i.id, name, email FROM json_each(?) j CROSS JOIN identities i ON i.id = j.value"
+    return {row[0]: Identity(row[1], row[2]) for row in store.execute(query, [as_list(ids)])}

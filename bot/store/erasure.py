@@ -155,7 +155,7 @@ def _rewrite(store: Store, stored: StoredCommit) -> None:
     )
     store.execute(
         "UPDATE commit_details SET body = ?, files = ? WHERE commit_id = ?",
-        [commit.body, commits.to_json(commit.files), stored.id],
+        [commit.body, commits.encode_files(commit.files), stored.id],
     )
     _mark_stale(store, commit.sha)
 

@@ -84,13 +84,14 @@ class Bench:
             github.pulls_merged_as(self._store, job.batch.repo_id, shas),
             _regroupings(self._recipe.regroupings, stored),
         )
-        analyse, fresh, unchanged = self.analyser(job.attributes).analyse, [], set[str]()
+        fresh, unchanged = [], set[str]()
         for work in groups:
-            if (signature := signature_of(work)) in job.signatures:
-                unchanged.update(commit.sha for commit in (*work.commits, *work.merges))
+            if job.signatures and signature_of(work) in job.signatures:
+                unchanged.update(commit.sha for commit in work.commits + work.merges)
             else:
-                fresh.append(analyse(work, signature))
-        return contents_of(job.batch.id, job.batch.repo_id, landed, fresh, unchanged)
+                fresh.append(work)
+        items = self.analyser(job.attributes).analyse(fresh)
+        return contents_of(job.batch.id, job.batch.repo_id, landed, items, unchanged)
 
 
 class Workshop:

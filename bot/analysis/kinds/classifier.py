@@ -38,11 +38,14 @@ class Classifier:
     ) -> Verdict:
         """The kind of a work item. Its commits come oldest first."""
         title = Change(title).subject
-        branch = branch or next((commit.branch for commit in commits if commit.branch), "")
-        labels = sorted({*labels, *(label for commit in commits for label in commit.labels)})
-        files = [file for commit in commits for file in commit.files]
+        files: list[FileChange] = []
         # A title that was taken from a commit says no more than that commit does.
-        borrowed = any(commit.subject == title for commit in commits)
+        borrowed = False
+        for commit in commits:
+            files += commit.files
+            branch = branch or commit.branch
+            labels = [*labels, *commit.labels]
+            borrowed = borrowed or commit.subject == title
         own_title = "" if borrowed and not is_revert(title) else title
 
         if len(commits) == 1:
@@ -76,9 +79,11 @@ class Classifier:
         return explicit_signal(subject, branch, labels)
 
     def _guess(self, change: Change) -> Verdict:
+        if verdict := keyword_verdict(change.subject):
+            return verdict
         if all(tells_nothing(file.path) for file in change.files):
             change = change._replace(files=())
-        return keyword_verdict(change.subject) or self._model.verdict(Features(change))
+        return self._model.verdict(Features(change))
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.analysis.kinds.features import Features, key_of
 from bot.analysis.kinds.records import Verdict
-from bot.analysis.kinds.weights import Weights, probabilities, unpack
+from bot.analysis.kinds.weights import Packed, Weights, probabilities
 from bot.records import KINDS
 
 MODEL_FILE = Path(__file__).with_name("model.bin")
@@ -24,15 +24,15 @@ _AXES = (1 + 0j, -1j, 0j)
 
 
 @cache
-def shipped_weights(has_files: bool) -> Weights:
+def shipped_weights(has_files: bool) -> Packed:
     """A message alone has weights of its own, since there the words must say everything."""
-    return unpack(*_section(0 if has_files else 1))[0]
+    return Packed(*_section(0 if has_files else 1))
 
 
 @cache
 def common_features() -> frozenset[int]:
     """The features that are found in every team's commits."""
-    return frozenset(unpack(*_section(2))[0])
+    return frozenset(Packed(*_section(2)).keys)
 
 
 def _section(index: int) -> tuple[bytes, int]:
@@ -54,7 +54,7 @@ class _Table(dict[str, complex]):
         if len(self) >= _MAX_REMEMBERED:
             self.clear()
         hashed = key_of(name)
-        weight = self._shipped.get(hashed, 0j)
+        weight = self._shipped[hashed]
         if hashed in self._learned:
             weight += self._learned[hashed]
         self[name] = weight

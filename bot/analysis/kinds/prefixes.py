@@ -1,6 +1,7 @@
 """Read the kind that a subject declares: `fix:`, `[BugFix]`, `ENH`, a gitmoji."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.analysis.kinds.records import MAX_SUBJECT
@@ -63,6 +64,7 @@ def is_revert(subject: str) -> bool:
     return _REVERT.match(subject) is not None
 
 
+@lru_cache(maxsize=1024)
 def read_prefix(subject: str) -> Prefix | None:
     """The kind prefix, which may follow a ticket number, a bracketed area or an emoji."""
     head = subject[:MAX_SUBJECT]

@@ -10,6 +10,7 @@ Source = Literal["rule", "label", "prefix", "branch", "keyword", "model"]
 # Only this many characters are read, so that no pattern meets a huge message.
 MAX_SUBJECT = 300
 MAX_MESSAGE = 1000
+_BLANK = "\ufeff \t\r\n"
 
 
 class Change(NamedTuple):
@@ -23,14 +24,12 @@ class Change(NamedTuple):
 
     @property
     def subject(self) -> str:
-        return self._head().partition("\n")[0][:MAX_SUBJECT].rstrip()
+        head = self.message[:MAX_MESSAGE].lstrip(_BLANK)
+        return head.partition("\n")[0][:MAX_SUBJECT].rstrip()
 
     @property
     def body(self) -> str:
-        return self._head().partition("\n")[2]
-
-    def _head(self) -> str:
-        return self.message[:MAX_MESSAGE].lstrip("\ufeff \t\r\n")
+        return self.message[:MAX_MESSAGE].lstrip(_BLANK).partition("\n")[2]
 
 
 class Verdict(NamedTuple):

@@ -58,6 +58,7 @@ _WORD = re.compile(r"[a-z][a-z0-9]+")
 _MAX_WORDS = 6
 
 
+@lru_cache(maxsize=30_000)
 def describe(path: str) -> tuple[str, tuple[str, ...]]:
     """A file's role, and the features of its path."""
     folder, _, name = path.lower().rpartition("/")

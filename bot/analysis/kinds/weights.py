@@ -5,6 +5,7 @@ imaginary part those of bug against upkeep. One `sum` then scores all three kind
 """
 
 import struct
+from bisect import bisect_left
 from collections.abc import Mapping
 from math import exp
 
@@ -23,15 +24,30 @@ def pack(weights: Mapping[int, complex]) -> bytes:
     return struct.pack(f"<I{len(keys)}I{len(steps)}h", len(keys), *keys, *steps)
 
 
+class Packed:
+    """Weights as `pack` wrote them. Each is found by bisection, so that loading takes no time."""
+
+    def __init__(self, data: bytes, start: int = 0) -> None:
+        """Raises `struct.error` if the weights at `start` are cut short."""
+        (count,) = struct.unpack_from("<I", data, start)
+        self.keys: tuple[int, ...] = struct.unpack_from(f"<{count}I", data, start + 4)
+        self._steps: tuple[int, ...] = struct.unpack_from(
+            f"<{2 * count}h", data, start + 4 + 4 * count
+        )
+        self.end: int = start + 4 + 8 * count
+
+    def __getitem__(self, key: int) -> complex:
+        """Zero for a feature that has no weight."""
+        index = bisect_left(self.keys, key)
+        if self.keys[index : index + 1] != (key,):
+            return 0j
+        return complex(self._steps[index] / _STEP, self._steps[len(self.keys) + index] / _STEP)
+
+
 def unpack(data: bytes, start: int = 0) -> tuple[Weights, int]:
-    """The weights at `start`, and where they end. Raises `struct.error` if they are cut short."""
-    (count,) = struct.unpack_from("<I", data, start)
-    keys = struct.unpack_from(f"<{count}I", data, start + 4)
-    parts = [
-        step / _STEP for step in struct.unpack_from(f"<{2 * count}h", data, start + 4 + 4 * count)
-    ]
-    values = map(complex, parts[:count], parts[count:])
-    return dict(zip(keys, values, strict=True)), start + 4 + 8 * count
+    """The weights at `start`, and where they end."""
+    packed = Packed(data, start)
+    return {key: packed[key] for key in packed.keys}, packed.end
 
 
 def probabilities(score: complex) -> tuple[float, float, float]:
