@@ -43,12 +43,11 @@ class Analyser:
 
     def analyse(self, works: Sequence[WorkItem]) -> list[AnalysedItem]:
         """One step at a time for all the items, since each step's tables then stay in the cache."""
-        read, classify = self._traits.read, self._classifier.classify_item
+        read = self._traits.read
         traits = [[read(each.subject, each.files) for each in work.commits] for work in works]
-        verdicts = [
-            classify(work.title, list(map(as_change, work.commits)), work.branch, work.labels)
-            for work in works
-        ]
+        verdicts = self._classifier.classify_items(
+            [(w.title, list(map(as_change, w.commits)), w.branch, w.labels) for w in works]
+        )
         shapes = list(map(shape_of, works, traits))
         areas, signatures = list(map(_main_area, traits)), list(map(signature_of, works))
         return list(map(AnalysedItem, works, traits, areas, verdicts, signatures, shapes))

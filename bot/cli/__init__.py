@@ -84,6 +84,9 @@ def main(arguments: list[str] | None = None) -> None:
     except ContribotError as error:
         tell(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except UnicodeEncodeError:
+        tell("An argument is not UTF-8 text: check the terminal's encoding, and type it again.")
+        sys.exit(2)
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         tell(f"{error.strerror or error}{place}: check disk space and permissions, then try again.")

@@ -34,7 +34,7 @@ def playground(
     from bot.service.signals import stop_requests
 
     settings = settings_from(db, config)
-    copy_db = db is not None and db.exists()
+    copy_db = db is not None
     with ExitStack() as stack:
         with closing(TerminalProgress()) as progress:
             chosen = sources or ([] if copy_db else ["."])

@@ -55,12 +55,13 @@ def forget(
 ) -> None:
     """Erase a person from the database for good. Their work stays in team totals."""
     from bot.cli.progress import TerminalProgress
-    from bot.identity import forgetting
+    from bot.identity.forgetting import plan_for
     from bot.reports.reader import reading
+    from bot.sync import forgetting
 
     with opened(db, config) as (store, settings):
         with reading(store, settings) as reader:
-            plan = forgetting.plan_for(reader, name)
+            plan = plan_for(reader, name)
         if plan:
             tell("To be erased, for good:")
             for alias, email in plan.identities:
@@ -69,7 +70,8 @@ def forget(
             if not yes:
                 _confirm()
         with closing(TerminalProgress()) as progress:
-            forgetting.forget(store, settings, plan, progress)
+            identities, traces = (plan.identities, plan.traces) if plan else ((), ())
+            forgetting.forget(store, settings, progress, identities, traces)
     print("Forgotten." if plan else "That person was forgotten before, and is erased.")
     if plan and plan.kept:
         print(f"Left in messages, being also a word or someone else's: {listing(plan.kept)}.")

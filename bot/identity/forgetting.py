@@ -1,28 +1,21 @@
-"""Erase a person from the database, and keep later syncs from bringing them back."""
+"""Work out what forgetting a person would erase. `bot.sync.forgetting` erases it."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.analysis.people import MailmapEntry, join_identities
-from bot.analysis.people.addresses import parse_address
+from bot.analysis.people import join_identities
 from bot.analysis.people.names import words
 from bot.analysis.people.traces import Trace, own_traces, traces_of
 from bot.errors import ContribotError
 from bot.identity.naming import someone_named
 from bot.records import Identity
 from bot.reports.reader import Reader, UnclearNameError, with_address
-from bot.settings import Settings
-from bot.store import Store, accounts, erasure, github, members, people, repos
+from bot.store import Store, erasure, github, members, people, repos
 from bot.store.forgotten import Forgotten, forgotten_number, spellings
 from bot.store.github import Login
 from bot.store.people import Person
-from bot.sync.people import refresh_people, standing_links
-from bot.sync.progress import Progress
-from bot.sync.publication import Publication
-from bot.sync.refresh import sync_lock
+from bot.sync.people import standing_links
 
-_UNFINISHED = "forgetting"
 # A handle that stands alone in this many subjects is taken for an ordinary word.
 _ORDINARY_USES = 3
 
@@ -129,72 +122,3 @@ def _is_ordinary(store: Store, word: str) -> bool:
     alone = re.compile(rf"(?<![\w@/.-]){re.escape(word)}(?![\w@/:-])")
     uses = sum(bool(alone.search(each)) for each in erasure.subjects_with(store, word))
     return uses >= _ORDINARY_USES
-
-
-def forget(store: Store, settings: Settings, plan: Plan | None, progress: Progress) -> None:
-    """With no plan, erase again whoever is forgotten, which finishes an interrupted run."""
-    with sync_lock(store, progress):
-        with store.writing():
-            if plan:
-                Forgotten(store).remember(plan.traces)
-            _erase_names(store, settings, plan.identities if plan else ())
-        _finish(store, settings)
-
-
-def finish_forgetting(store: Store, settings: Settings, progress: Progress) -> None:
-    """After an interrupted `forget`, or a `.mailmap` that gave a forgotten person a new alias."""
-    if store.meta(_UNFINISHED):
-        with sync_lock(store, progress):
-            _finish(store, settings)
-
-
-def screen_mailmap(
-    store: Store, settings: Settings, entries: list[MailmapEntry]
-) -> list[MailmapEntry]:
-    """The lines that may be stored. Call it under the sync lock, before any commit is read.
-
-    An alias that a line gives to a forgotten person is forgotten with them. End the sync with
-    `finish_forgetting`.
-    """
-    forgotten = Forgotten(store)
-    if not forgotten:
-        return entries
-    while aliases := [
-        (identity, number)
-        for entry in entries
-        if (number := forgotten.number_in(entry))
-        for identity in spellings(entry)
-        if parse_address(identity.email).holder == "person" and not forgotten.number_of(identity)
-    ]:
-        with store.writing():
-            for identity, number in aliases:
-                forgotten.remember(_firm_traces(identity), number)
-            _erase_names(store, settings, [identity for identity, _ in aliases])
-        forgotten = Forgotten(store)
-    return [entry for entry in entries if not forgotten.number_in(entry)]
-
-
-def _firm_traces(identity: Identity) -> list[Trace]:
-    """Nobody is there to confirm these, so no lone word is erased."""
-    return [trace for trace in traces_of([identity]) if trace.kind != "word"]
-
-
-def _erase_names(store: Store, settings: Settings, identities: Sequence[Identity]) -> None:
-    """Within the transaction that adds the hashes, so that the person goes from view at once."""
-    forgotten = Forgotten(store)
-    emails = {email.lower() for _, email in identities if forgotten.owns_address(email)}
-    store.set_meta(_UNFINISHED, True)
-    accounts.erase_accounts(store, forgotten)
-    erasure.erase_identities(store, forgotten)
-    erasure.erase_from_decisions(store, forgotten, emails)
-    refresh_people(store, settings)
-
-
-def _finish(store: Store, settings: Settings) -> None:
-    erasure.erase_from_commits(store, Forgotten(store))
-    publication = Publication(store, settings)
-    publication.restage_stale()
-    with publication.publishing():
-        pass
-    erasure.drop_old_bytes(store)
-    store.set_meta(_UNFINISHED, None)

@@ -18,7 +18,8 @@ from bot.llm import rewrite_pending
 from bot.settings import Settings
 from bot.slack.client import make_client
 from bot.slack.digest.delivery import deliver_due
-from bot.store import open_store, repos
+from bot.store import open_store, orgs, repos
+from bot.sync.errand import NICENESS
 
 logger = logging.getLogger(__name__)
 
@@ -94,7 +95,7 @@ class Jobs:
     def _sync(self) -> None:
         try:
             with open_store(self._settings.db) as store:
-                is_followed = bool(repos.all_repos(store, removed_too=True))
+                is_followed = bool(repos.all_repos(store, removed_too=True) or orgs.all_orgs(store))
             if is_followed:
                 self._run_command("sync")
             else:
@@ -141,7 +142,7 @@ class Jobs:
                 start_new_session=True,
             )
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, child.pid, 10)
+            os.setpriority(os.PRIO_PROCESS, child.pid, NICENESS)
         with child:
             for line in child.stdout or ():
                 logger.info("%s: %s", command, line.rstrip())

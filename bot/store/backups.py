@@ -13,7 +13,7 @@ from bot.store.migrations import copy_database, format_version
 def back_up(store: Store, target: Path) -> None:
     if target.exists():
         raise ContribotError(f"{target} already exists: name a new file, or remove it first.")
-    copy_database(store.db.conn, target)
+    copy_database(store.connection, target)
 
 
 def check_integrity(connection: sqlite3.Connection, path: Path) -> None:
@@ -44,8 +44,8 @@ def restore(backup: Path, path: Path, keep_as: Path) -> bool:
             if had_one and _is_sound(path):
                 # Through SQLite, so that a running server sees the change and nothing is torn.
                 with open_store(path) as store:
-                    copy_database(store.db.conn, keep_as)
-                    source.backup(store.db.conn)
+                    copy_database(store.connection, keep_as)
+                    source.backup(store.connection)
             else:
                 for suffix in ("", "-wal", "-shm"):
                     if (file := Path(f"{path}{suffix}")).exists():
@@ -58,7 +58,7 @@ def restore(backup: Path, path: Path, keep_as: Path) -> bool:
 def _is_sound(path: Path) -> bool:
     try:
         with open_store(path) as store:
-            check_integrity(store.db.conn, path)
+            check_integrity(store.connection, path)
     except ContribotError:
         return False
     return True

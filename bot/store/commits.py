@@ -53,7 +53,7 @@ class CommitWriter:
                     commit_fingerprint(commit.author.email, commit.authored_at, commit.subject),
                     " ".join(commit.parents),
                     ids[commit.author],
-                    " ".join([str(ids[each]) for each in commit.coauthors]) if commit.coauthors else "",
+                    " ".join([str(ids[each]) for each in commit.coauthors]),
                     commit.authored_at,
                     commit.committed_at,
                     commit.subject,

@@ -4,16 +4,21 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json
-from sqlite_utils import Database
 
 from bot.errors import ContribotError
 from bot.store.migrations import bring_up_to_date
 
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
 _BUSY_SECONDS = 30
+# For RETURNING and MATERIALIZED.
+_OLDEST_SQLITE = (3, 35)
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -23,14 +28,21 @@ class Store:
 
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
-        self.db = Database(connection, execute_plugins=False)
+        self.connection = connection
+
+    @cached_property
+    def db(self) -> "Database":
+        """Loaded on first use, since it would take a tenth of a small sync."""
+        from sqlite_utils import Database
+
+        return Database(self.connection, execute_plugins=False)
 
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         values = dict(parameters) if isinstance(parameters, Mapping) else parameters
-        return self.db.execute(sql, values)
+        return self.connection.execute(sql, values)
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self.db.conn.executemany(sql, rows)
+        self.connection.executemany(sql, rows)
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
@@ -78,7 +90,7 @@ class Store:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
-        connection = self.db.conn
+        connection = self.connection
         if connection.in_transaction:
             yield
             return
@@ -94,6 +106,11 @@ def as_list(values: Iterable[object]) -> str:
 
 @contextmanager
 def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise ContribotError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Contribot needs "
+            f"{'.'.join(map(str, _OLDEST_SQLITE))} or later: install it with a newer Python."
+        )
     if not path.exists():
         if not create:
             raise ContribotError(
@@ -105,7 +122,8 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
         connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
         with closing(connection):
             store = Store(path, connection)
-            bring_up_to_date(store.db, path, create=create)
+            store.execute("PRAGMA recursive_triggers = ON")
+            bring_up_to_date(connection, path, create=create)
             store.execute("PRAGMA journal_size_limit = 67108864")
             yield store
 

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from bot.errors import ContribotError
 from bot.store.locks import exclusive
 
@@ -22,17 +20,20 @@ def latest_version() -> int:
     return max(int(step.name) for step in SCHEMA_FOLDER.iterdir() if step.name.isdigit())
 
 
-def bring_up_to_date(db: Database, path: Path, *, create: bool) -> None:
+def bring_up_to_date(connection: sqlite3.Connection, path: Path, *, create: bool) -> None:
     latest = latest_version()
-    if format_version(db.conn, path, may_be_empty=create) == latest:
+    if format_version(connection, path, may_be_empty=create) == latest:
         return
+    from sqlite_utils import Database
+
     with exclusive(path, "migration"):
         # Another process may have done the work while this one waited.
-        version = format_version(db.conn, path, may_be_empty=create)
+        version = format_version(connection, path, may_be_empty=create)
         if version == latest:
             return
         if version:
-            copy_database(db.conn, path.with_name(f"{path.name}.v{version}.backup"))
+            copy_database(connection, path.with_name(f"{path.name}.v{version}.backup"))
+        db = Database(connection, execute_plugins=False)
         db.enable_wal()
         db.execute("BEGIN IMMEDIATE")
         with db.conn:

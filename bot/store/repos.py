@@ -74,7 +74,8 @@ def add_repo(store: Store, name: str, source: str) -> int:
 
 
 def update_repo(store: Store, repo_id: int, **columns: object) -> None:
-    store.db.table("repos").update(repo_id, columns)
+    assignments = ", ".join(f"{name} = :{name}" for name in columns)
+    store.execute(f"UPDATE repos SET {assignments} WHERE id = :id", {**columns, "id": repo_id})
 
 
 def mailmap(store: Store, repo_id: int | None = None) -> list[MailmapEntry]:

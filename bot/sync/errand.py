@@ -4,6 +4,7 @@ The settings hold secrets, so they travel through a pipe.
 """
 
 import atexit
+import os
 import pickle
 import signal
 import subprocess
@@ -18,6 +19,9 @@ from bot.settings import Settings
 
 if TYPE_CHECKING:
     from bot.sync.run import Failed, Synced
+
+# Of a sync beside the bot, whose answers come first.
+NICENESS = 10
 
 
 @contextmanager
@@ -74,6 +78,7 @@ def _carry_out(settings: Settings, url: str | None) -> "Synced | Failed | None":
 
 
 def _main() -> None:
+    os.nice(NICENESS)
     with unwinding_on_sigterm():
         try:
             answer = pickle.dumps(_carry_out(*pickle.load(sys.stdin.buffer)))

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from bot.analysis.people import parse_mailmap
 from bot.collector import collector_paused
 from bot.fingerprints import short_hash
-from bot.identity.forgetting import screen_mailmap
 from bot.settings import Settings
 from bot.sources.git import GitRepository
 from bot.sources.git.parsing import MAX_FILES
 from bot.sources.git.running import GitFailedError
 from bot.store import Store, batches, commits, repos
 from bot.store.repos import Repo
+from bot.sync.forgetting import screen_mailmap
 from bot.sync.plan import Plan
 from bot.sync.progress import Progress
 from bot.sync.publication import Publication
@@ -50,7 +50,8 @@ def sync_history(
     with sync_lock(store, progress), collector_paused():
         before = repos.get_repo(store, repo_id)
         try:
-            return _sync(store, settings, before, git, progress, rebuild)
+            with Publication(store, settings, rebuild=rebuild) as publication:
+                return _sync(store, settings, before, git, publication, progress)
         except GitFailedError as failure:
             raise GitFailedError(
                 f"git cannot read {git.root} ({failure}): run `git fsck` there, or clone it again."
@@ -62,9 +63,10 @@ def _sync(
     settings: Settings,
     before: Repo,
     git: GitRepository,
+    publication: Publication,
     progress: Progress,
-    rebuild: bool,
 ) -> Synced:
+    rebuild = publication.rebuilds
     head = git.head(before.settings_in(settings).branch)
     repo = before._replace(
         head=head,
@@ -74,7 +76,6 @@ def _sync(
     if head != before.head and git.attributes_differ(head, before.head):
         repo = repo._replace(attributes=json.dumps(git.attributes(head), sort_keys=True))
     mailmap = screen_mailmap(store, settings, parse_mailmap(git.mailmap(head)))
-    publication = Publication(store, settings, rebuild=rebuild)
 
     can_extend = (before.shallow_edge, before.timezone) == (repo.shallow_edge, repo.timezone)
     plan = (
@@ -180,7 +181,7 @@ def _read_months(
 
     writer = commits.CommitWriter(store)
     stored = 0
-    with closing(git.read_commits(missing())) as stream:
+    with closing(git.read_commits(missing(), plan.size)) as stream:
         while True:
             if batch := list(islice(stream, _COMMITS_PER_TRANSACTION)):
                 writer.write(batch)

@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Self
 
 from bot.analysis.items import Reversal, pair_reverts
 from bot.analysis.kinds import Classifier, TeamRule
@@ -37,7 +38,7 @@ class Publication:
         batches.sweep(store)
         self._store = store
         self._settings = settings
-        self._rebuild = rebuild
+        self.rebuilds = rebuild
         self._repos = {repo.id: repo for repo in repos.all_repos(store, removed_too=True)}
         self._live: dict[int, dict[str, Batch]] = {}
         # Marks are read before decisions, so that one made in between stays marked.
@@ -56,6 +57,12 @@ class Publication:
         self._sharing: set[tuple[int, str]] = set()
         self._to_pair: set[int] = set()
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workshop.close()
+
     def live(self, repo_id: int) -> dict[str, Batch]:
         if repo_id not in self._live:
             self._live[repo_id] = batches.live_batches(self._store, repo_id)
@@ -70,7 +77,7 @@ class Publication:
         return [
             month
             for month in self.live(repo.id)
-            if self._rebuild
+            if self.rebuilds
             or (repo.id, month) in self._stale
             or self._was_made_otherwise(repo, month)
         ]
@@ -90,7 +97,7 @@ class Publication:
         before = self.live_landings(repo.id, month)
         changed = {each.sha for each in landings} ^ {each.sha for each in before}
         self._sharing.update(held[1:] for held in batches.holders(store, changed, _after(repo)))
-        if self._rebuild or landings != before or self._was_made_otherwise(repo, month):
+        if self.rebuilds or landings != before or self._was_made_otherwise(repo, month):
             self._to_pair.add(repo.id)
 
     def may_amend(self, repo: Repo, plan: Plan) -> bool:
@@ -136,6 +143,10 @@ class Publication:
             yield
             refresh_people(store, self._settings, {identity_id for identity_id, *_ in activity})
         batches.sweep(store)
+
+    def publish(self) -> None:
+        with self.publishing():
+            pass
 
     def _swap_in(self, activity: Activity, paired: dict[int, list[Reversal]]) -> None:
         store = self._store

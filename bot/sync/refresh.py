@@ -24,25 +24,27 @@ def refresh_stale(store: Store, settings: Settings) -> bool:
     while batches.stale_months(store):
         try:
             with exclusive(store.path, "sync", wait=False):
-                publication = Publication(store, settings)
-                publication.restage_stale()
-                with publication.publishing():
-                    pass
+                publish_stale(store, settings)
         except LockBusyError:
             return False
     return True
 
 
+def publish_stale(store: Store, settings: Settings) -> None:
+    """The caller holds the sync lock."""
+    with Publication(store, settings) as publication:
+        publication.restage_stale()
+        publication.publish()
+
+
 def refresh_outdated(store: Store, settings: Settings, progress: Progress) -> None:
     """Publish every month that other settings or another model produced."""
-    with sync_lock(store, progress):
-        publication = Publication(store, settings)
+    with sync_lock(store, progress), Publication(store, settings) as publication:
         for repo in repos.all_repos(store):
             if months := publication.outdated(repo):
                 progress.begin(repo.name, len(months))
             for month in months:
                 publication.restage(repo, month)
                 progress.advance(1)
-        with publication.publishing():
-            pass
+        publication.publish()
     refresh_stale(store, settings)

@@ -21,8 +21,7 @@ def finish_removals(store: Store, settings: Settings, progress: Progress) -> Non
     holding = [repo for repo in removed if repo.head or github.has_pulls(store, repo.id)]
     if not holding:
         return
-    with sync_lock(store, progress):
-        publication = Publication(store, settings)
+    with sync_lock(store, progress), Publication(store, settings) as publication:
         for repo in holding:
             # The publication hands each shared commit to the next repository that has it.
             for month in batches.live_batches(store, repo.id):

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.errors import ContribotError
-from bot.identity.forgetting import finish_forgetting
 from bot.settings import Settings
 from bot.sources.mirror import Tip
 from bot.store import Store, open_store, orgs, repos
@@ -16,6 +15,7 @@ from bot.store.orgs import Org
 from bot.store.repos import Repo
 from bot.sync.fetching import Fetcher, fetching
 from bot.sync.following import follow, follow_listed, recognise
+from bot.sync.forgetting import finish_forgetting
 from bot.sync.history import Synced
 from bot.sync.learning import learn_from_new_tags
 from bot.sync.progress import Progress

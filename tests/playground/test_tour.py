@@ -88,3 +88,7 @@ def test_the_real_database_is_untouched_and_other_origins_are_refused(history, c
 
 def test_outside_a_repository_it_says_so(contribot):
     assert "not a git repository" in contribot.error("try", "--no-browser")
+
+
+def test_a_missing_database_is_not_passed_over(history, contribot):
+    assert "no database at" in contribot.error("try", history.path, "--db", "mistyped.db")

@@ -18,6 +18,7 @@ from bot.playground import ErrorCode
 from bot.service import jobs
 from bot.service.http import MAX_REQUEST_BYTES
 from bot.settings_sources import load_settings
+from bot.store import open_store, orgs
 from tests.support.repos import BEN
 
 LAST_MONTH = shift_month(f"{datetime.now(UTC):%Y-%m}", -1)
@@ -156,6 +157,19 @@ def test_the_health_check_notices_a_dead_schedule(repo, contribot, slack, monkey
     slack.wait_for(lambda: not schedule.trouble())
     schedule.stop()
     assert slack.wait_for(schedule.trouble) == "The scheduler has stopped."
+
+
+def test_an_organisation_without_repositories_is_synced(contribot, slack, monkeypatch):
+    with open_store(contribot.db, create=True) as store:
+        orgs.save_org(store, orgs.Org("acme"))
+    commands = []
+    monkeypatch.setattr(jobs.Jobs, "_run_command", lambda _, command: commands.append(command))
+    schedule = jobs.Jobs(load_settings(), None)
+    schedule.start()
+    try:
+        assert slack.wait_for(lambda: "sync" in commands)
+    finally:
+        schedule.stop()
 
 
 def test_only_the_first_check_waits_for_a_long_first_sync(slack, monkeypatch):

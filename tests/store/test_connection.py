@@ -1,3 +1,5 @@
+import sqlite3
+
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -18,3 +20,10 @@ def test_many_rows_gives_what_a_cursor_gives(tmp_path):
             assert list(store.many_rows(("a", "b"), "FROM pairs")) == rows
 
         check()
+
+
+def test_an_old_sqlite_gets_one_sentence(repo, contribot, monkeypatch):
+    repo.commit("Begin")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    assert "needs 3.35 or later" in contribot.error("sync", repo.path)
+    assert not contribot.db.exists()

@@ -53,9 +53,9 @@ def reports(contribot):
 
 
 class Story:
-    """A synced and tagged repository that has since been rewritten and has grown."""
+    """A synced and tagged repository that has since grown and, unless told not, been rewritten."""
 
-    def __init__(self, repo, contribot):
+    def __init__(self, repo, contribot, rewritten=True):
         self.contribot = contribot
         contribot.configure("learn = false")
         tagged = repo.commit("feat: add export", date="2025-01-05")
@@ -64,7 +64,10 @@ class Story:
         contribot("tag", tagged, "bug")
         self.before = reports(contribot)
         self.saved = contribot("backup", "before.db").strip()
-        repo.git("reset", "-q", "--hard", tagged)
+        if rewritten:
+            repo.git("reset", "-q", "--hard", tagged)
+        else:
+            repo.revert("HEAD", author=BEN)
         for month in range(3, 9):
             repo.commit(f"Add part {month}", author=(ADA, CHO)[month % 2], date=f"2025-0{month}-05")
         contribot("sync")
@@ -96,8 +99,12 @@ def run_until_killed(fatal, *arguments):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("command", ["sync", "sync --rebuild", "people"])
-def test_sigkill_at_random_points(story, command, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("command", "rewritten"),
+    [("sync", True), ("sync", False), ("sync --rebuild", True), ("people", True)],
+)
+def test_sigkill_at_random_points(repo, contribot, command, rewritten, tmp_path, monkeypatch):
+    story = Story(repo, contribot, rewritten)
     if command == "people":  # Any command migrates first.
         schema = shutil.copytree(migrations.SCHEMA_FOLDER, tmp_path / "schema")
         step = schema / str(migrations.latest_version() + 1)

@@ -66,6 +66,16 @@ def test_removal_hands_shared_commits_on_and_keeps_tags(contribot, repo, tmp_pat
     assert not list((tmp_path / "contribot.db.mirrors").iterdir())
 
 
+def test_removing_two_that_share_commits_hands_them_to_the_third(contribot, repo, tmp_path):
+    repo.commit("feat: add export")
+    forks = [shutil.copytree(repo.path, tmp_path / name) for name in ("second", "third")]
+    for fork in forks:
+        Repo(fork).git("remote", "remove", "origin")
+    contribot("sync", repo.path, *forks)
+    contribot("repos", "remove", "engine", "second")
+    assert [item["repo"] for item in contribot.json("items")] == ["third"]
+
+
 def test_an_organisation_with_broken_repositories(contribot, hub, monkeypatch):
     monkeypatch.setenv("CONTRIBOT_FETCH_TIMEOUT", "4")
     for name in ("app", "web", "old-app", "hang", "password"):

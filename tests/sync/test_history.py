@@ -31,8 +31,8 @@ def test_a_second_sync_reads_only_what_is_new(repo, contribot, monkeypatch):
     new = repo.commit("Second")
     asked, read = [], GitRepository.read_commits
 
-    def recording(self, shas):
-        return read(self, (asked.append(sha) or sha for sha in shas))
+    def recording(self, shas, at_most):
+        return read(self, (asked.append(sha) or sha for sha in shas), at_most)
 
     monkeypatch.setattr(GitRepository, "read_commits", recording)
     assert "1 new commit." in contribot.run("sync").err

@@ -1,8 +1,9 @@
 """Weigh a team's rules, explicit signals and the model, in that order."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 
 from bot.analysis.kinds import items
@@ -31,12 +32,24 @@ class Classifier:
 
     def classify(self, change: Change) -> Verdict:
         signal = self._signal(change.subject, change.files, change.branch, change.labels)
-        return signal or self._guess(change)
+        return self._settle([signal or change])[0]
 
     def classify_item(
         self, title: str, commits: Sequence[Change], branch: str = "", labels: Sequence[str] = ()
     ) -> Verdict:
         """The kind of a work item. Its commits come oldest first."""
+        return self.classify_items([(title, commits, branch, labels)])[0]
+
+    def classify_items(
+        self, works: Iterable[tuple[str, Sequence[Change], str, Sequence[str]]]
+    ) -> list[Verdict]:
+        """As `classify_item` does for each, and sooner."""
+        return self._settle(list(starmap(self._read_item, works)))
+
+    def _read_item(
+        self, title: str, commits: Sequence[Change], branch: str, labels: Sequence[str]
+    ) -> Verdict | Change:
+        """What its signals say or, without any, the change to guess from."""
         title = Change(title).subject
         files: list[FileChange] = []
         # A title that was taken from a commit says no more than that commit does.
@@ -56,7 +69,7 @@ class Classifier:
                 if titled and (verdict is None or titled.source in ("rule", "prefix")):
                     return titled
             vague = own_title and items.is_follow_up(subject)
-            return verdict or self._guess(items.squashed(title, commits) if vague else commits[0])
+            return verdict or (items.squashed(title, commits) if vague else commits[0])
 
         main = items.substantial(commits)
         whole = self._signal(own_title, files, branch, labels)
@@ -64,11 +77,7 @@ class Classifier:
             return whole
         signals = [self._signal(commit.subject, commit.files, branch, labels) for commit in main]
         signals = [None if signal == whole else signal for signal in signals]
-        return (
-            items.declared_kind(main, signals)
-            or whole
-            or self._guess(items.squashed(title, commits))
-        )
+        return items.declared_kind(main, signals) or whole or items.squashed(title, commits)
 
     def _signal(
         self, subject: str, files: Sequence[FileChange], branch: str, labels: Sequence[str]
@@ -78,12 +87,19 @@ class Classifier:
                 return rule.verdict
         return explicit_signal(subject, branch, labels)
 
-    def _guess(self, change: Change) -> Verdict:
-        if verdict := keyword_verdict(change.subject):
-            return verdict
-        if all(tells_nothing(file.path) for file in change.files):
-            change = change._replace(files=())
-        return self._model.verdict(Features(change))
+    def _settle(self, readings: Sequence[Verdict | Change]) -> list[Verdict]:
+        read = [
+            each if isinstance(each, Verdict) else keyword_verdict(each.subject) or each
+            for each in readings
+        ]
+        seen = [each if isinstance(each, Verdict) else _features(each) for each in read]
+        return [each if isinstance(each, Verdict) else self._model.verdict(each) for each in seen]
+
+
+def _features(change: Change) -> Features:
+    if all(tells_nothing(file.path) for file in change.files):
+        change = change._replace(files=())
+    return Features(change)
 
 
 @cache

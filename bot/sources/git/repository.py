@@ -1,6 +1,7 @@
 """A repository on this machine: its default branch, its graph, its commits and its settings."""
 
 import os
+import sys
 import tempfile
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -19,9 +20,9 @@ from bot.sources.git.running import GitFailedError, run_git
 from bot.textfiles import decode_text
 
 _USUAL_BRANCHES = ("main", "master", "trunk")
-# Each git process starts with a cold cache, so large batches cost less; the first ones are small so
-# that the caller has work at once.
-_FIRST_BATCH, _LARGEST_BATCH = 100, 4_000
+# Each git process starts with a cold cache, so large batches cost less; the first and the last
+# are small, so that no core waits.
+_SMALLEST_BATCH, _LARGEST_BATCH = 100, 20_000
 # Each takes about 100 MB.
 _MOST_PROCESSES = 4
 _FETCH_SECONDS = 600
@@ -94,11 +95,16 @@ class GitRepository:
         """Every commit of the default branch, oldest first."""
         return self.graph(self.head()).landings()
 
-    def read_commits(self, shas: Iterable[str]) -> Generator[ReadCommit, None, None]:
-        """The commits in the order given. Git reads ahead on every core while the caller works."""
-        batches = _growing_batches(shas)
+    def read_commits(
+        self, shas: Iterable[str], at_most: int = sys.maxsize
+    ) -> Generator[ReadCommit, None, None]:
+        """The commits in the order given. Git reads ahead on every core while the caller works.
+
+        `at_most` is their number, if known, so that the cores finish together.
+        """
         started: deque[tuple[list[str], Future[tuple[IO[bytes], bool]]]] = deque()
         processes = min(os.cpu_count() or 1, _MOST_PROCESSES)
+        batches = _batches(shas, at_most, 2 * processes)
         pool = ThreadPoolExecutor(processes)
         try:
             while True:
@@ -243,11 +249,12 @@ class GitRepository:
         return run_git(self._git_dir, bare, stdin=stdin, output=output, timeout=timeout)
 
 
-def _growing_batches(shas: Iterable[str]) -> Iterator[list[str]]:
-    remaining, size = iter(shas), _FIRST_BATCH
+def _batches(shas: Iterable[str], left: int, at_once: int) -> Iterator[list[str]]:
+    remaining, size = iter(shas), _SMALLEST_BATCH
     while batch := list(islice(remaining, size)):
         yield batch
-        size = min(size * 3 // 2, _LARGEST_BATCH)
+        left -= len(batch)
+        size = max(_SMALLEST_BATCH, min(size * 3 // 2, left // at_once, _LARGEST_BATCH))
 
 
 def _range(head: str, known: str) -> list[str]:

@@ -21,6 +21,10 @@ _PINNED_ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
+    # Otherwise glibc returns memory after each diff and asks for it again: a tenth of git's time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TOP_PAD_": str(4 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
 }
 # A git hook exports these, and they would point every command at the hook's repository.
 _REDIRECTING = (

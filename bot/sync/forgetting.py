@@ -1,0 +1,88 @@
+"""Erase a person from the database, and keep later syncs from bringing them back."""
+
+from collections.abc import Collection, Sequence
+
+from bot.analysis.people import MailmapEntry
+from bot.analysis.people.addresses import parse_address
+from bot.analysis.people.traces import Trace, traces_of
+from bot.records import Identity
+from bot.settings import Settings
+from bot.store import Store, accounts, erasure
+from bot.store.forgotten import Forgotten, spellings
+from bot.sync.people import refresh_people
+from bot.sync.progress import Progress
+from bot.sync.refresh import publish_stale, sync_lock
+
+_UNFINISHED = "forgetting"
+
+
+def forget(
+    store: Store,
+    settings: Settings,
+    progress: Progress,
+    identities: Sequence[Identity] = (),
+    traces: Collection[Trace] = (),
+) -> None:
+    """With nobody named, erase again whoever is forgotten, which finishes an interrupted run."""
+    with sync_lock(store, progress):
+        with store.writing():
+            if identities:
+                Forgotten(store).remember(traces)
+            _erase_names(store, settings, identities)
+        _finish(store, settings)
+
+
+def finish_forgetting(store: Store, settings: Settings, progress: Progress) -> None:
+    """After an interrupted `forget`, or a `.mailmap` that gave a forgotten person a new alias."""
+    if store.meta(_UNFINISHED):
+        with sync_lock(store, progress):
+            _finish(store, settings)
+
+
+def screen_mailmap(
+    store: Store, settings: Settings, entries: list[MailmapEntry]
+) -> list[MailmapEntry]:
+    """The lines that may be stored. Call it under the sync lock, before any commit is read.
+
+    An alias that a line gives to a forgotten person is forgotten with them. End the sync with
+    `finish_forgetting`.
+    """
+    forgotten = Forgotten(store)
+    if not forgotten:
+        return entries
+    while aliases := [
+        (identity, number)
+        for entry in entries
+        if (number := forgotten.number_in(entry))
+        for identity in spellings(entry)
+        if parse_address(identity.email).holder == "person" and not forgotten.number_of(identity)
+    ]:
+        with store.writing():
+            for identity, number in aliases:
+                forgotten.remember(_firm_traces(identity), number)
+            _erase_names(store, settings, [identity for identity, _ in aliases])
+        forgotten = Forgotten(store)
+    return [entry for entry in entries if not forgotten.number_in(entry)]
+
+
+def _firm_traces(identity: Identity) -> list[Trace]:
+    """Nobody is there to confirm these, so no lone word is erased."""
+    return [trace for trace in traces_of([identity]) if trace.kind != "word"]
+
+
+def _erase_names(store: Store, settings: Settings, identities: Sequence[Identity]) -> None:
+    """Within the transaction that adds the hashes, so that the person goes from view at once."""
+    forgotten = Forgotten(store)
+    emails = {email.lower() for _, email in identities if forgotten.owns_address(email)}
+    store.set_meta(_UNFINISHED, True)
+    accounts.erase_accounts(store, forgotten)
+    erasure.erase_identities(store, forgotten)
+    erasure.erase_from_decisions(store, forgotten, emails)
+    refresh_people(store, settings)
+
+
+def _finish(store: Store, settings: Settings) -> None:
+    erasure.erase_from_commits(store, Forgotten(store))
+    publish_stale(store, settings)
+    erasure.drop_old_bytes(store)
+    store.set_meta(_UNFINISHED, None)

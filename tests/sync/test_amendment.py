@@ -1,0 +1,99 @@
+"""A few new commits amend their month in place, and leave what a rebuild would."""
+
+import random
+
+import pytest
+
+from bot.store import open_store
+from bot.sync import publication
+from tests.support.repos import ADA, BEN, CHO
+
+SUBJECTS = [
+    *("Add the query cache", "Speed up the login form", "Update README", "fixup! Tune search"),
+    *("Tune search", "Fix the crash since #3", f"Rework it\n\nCo-authored-by: {CHO}"),
+    "Draft the importer\n\nAssisted-by: Claude",
+]
+# An id is compared by the month and position that it stands for.
+PLACE = "(SELECT month FROM live_batches WHERE id = {0} >> 24), {0} & 0xFFFFFF"
+DERIVED = {
+    "entries": "{id}, commit_id, landed_at, via, {item_id}",
+    "items": "{id}, title, kind, reason, grouped_by, area, lines, commit_count, landed_at",
+    "credits": "{item_id}, {entry_id}, identity_id, helped_id, lines, facets",
+    "item_shapes": "{item_id}, author_id, components",
+    "ai_entries": "{entry_id}",
+    "blames": "{item_id}, target",
+    "item_fates": "{item_id}, fate",
+    "item_decisions": "{item_id}, decision_id, position",
+    "item_edits": "{item_id}, kind, title",
+    "batch_topics": "topic, sort, length(commit_ids)",
+    "reversals": "*",
+    "activity": "*",
+    "people": "*",
+}
+
+
+def derived(contribot):
+    places = {column: PLACE.format(f"t.{column}") for column in ("id", "item_id", "entry_id")}
+    with open_store(contribot.db) as store:
+        return {
+            table: sorted(
+                map(repr, store.execute(f"SELECT {shown.format(**places)} FROM {table} t"))
+            )
+            for table, shown in DERIVED.items()
+        }
+
+
+def batch_ids(contribot):
+    with open_store(contribot.db) as store:
+        return store.column("SELECT id FROM batches")
+
+
+def message(rng, repo):
+    """Reverts and re-lands, of commits and of merges, by SHA, by subject or by both."""
+    sha, subject = rng.choice(repo.git("log", "-8", "--format=%H %s").splitlines()).split(" ", 1)
+    return rng.choice(
+        [
+            *rng.sample(SUBJECTS, 4),
+            f'Revert "{subject}"\n\nThis reverts commit {sha}.',
+            f'Revert "{subject}"',
+            f"Take it out again\n\nThis reverts commit {sha[:9]}.",
+            f'Reland "{subject}"',
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_amendments_leave_the_rows_of_a_rebuild(seed, repo, contribot):
+    rng = random.Random(seed)
+    contribot.configure("learn = false")
+    repo.commit("Begin")
+    contribot("sync", repo.path)
+    for step in range(24):
+        author = rng.choice([ADA, ADA, BEN])
+        if rng.random() < 0.3:
+            title = message(rng, repo).partition("\n")[0]
+            repo.pull_request(step, title, [message(rng, repo) for _ in "12"], author=author)
+        else:
+            repo.commit(message(rng, repo), {f"src/{rng.choice('ab')}/code.py": 2}, author=author)
+        if rng.random() < 0.7:
+            contribot("sync")
+            sha = repo.git("rev-list", "-1", "--no-merges", "HEAD")
+            contribot(*rng.choice([["tag", sha, "bug"], ["item", "title", sha, f"Title {step}"]]))
+    contribot("sync")
+    amended = derived(contribot)
+    assert amended["reversals"] and amended["item_fates"] and amended["item_edits"]
+    contribot("sync", "--rebuild")
+    assert derived(contribot) == amended
+
+
+def test_many_new_commits_are_staged_instead(repo, contribot, monkeypatch):
+    monkeypatch.setattr(publication, "MOST_AMENDED", 1)
+    repo.commit("Add search")
+    contribot("sync", repo.path)
+    repo.commit("Add export")
+    contribot("sync")
+    assert batch_ids(contribot) == [1]
+    repo.commit("Add import")
+    repo.commit("Add backups")
+    contribot("sync")
+    assert batch_ids(contribot) == [2] and len(contribot.json("items")) == 4
