@@ -41,10 +41,10 @@ def playground(
             url = stack.enter_context(
                 touring(settings, chosen, progress, copy_db=copy_db, port=port)
             )
-        with stop_requests() as stopped:
+        with stop_requests() as wait_for_stop:
             print(url, flush=True)
             tell("The playground is at that address. Ctrl-C ends it, and nothing is kept.")
             if browser:
                 # A text-mode browser would otherwise hold this thread.
                 Thread(target=webbrowser.open, args=[url], daemon=True).start()
-            stopped.wait()
+            wait_for_stop()

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 def serve(settings: Settings, config: Path | None) -> None:
     start_logging(settings)
     with ExitStack() as stack:
-        stopped = stack.enter_context(stop_requests())
+        wait_for_stop = stack.enter_context(stop_requests())
         jobs = Jobs(settings, config)
         stack.callback(jobs.stop)
         connection = stack.enter_context(connected(settings))
@@ -39,6 +39,6 @@ def serve(settings: Settings, config: Path | None) -> None:
         jobs.start()
         mode = "HTTP" if connection.wsgi else "Socket Mode"
         logger.info("Answering %s over %s from %s", settings.command, mode, settings.db)
-        stopped.wait()
+        wait_for_stop()
         logger.info("Finishing the work in hand")
     logger.info("Stopped")

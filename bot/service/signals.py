@@ -1,26 +1,33 @@
 """Turn SIGTERM and Ctrl-C into an orderly stop."""
 
 import signal
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Event
 
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 @contextmanager
-def stop_requests() -> Iterator[Event]:
-    """An event that the first signal sets. A second signal ends the process at once."""
-    stopped = Event()
+def stop_requests() -> Iterator[Callable[[], None]]:
+    """What waits for the first signal. A second signal ends the process at once."""
+    is_requested = False
 
     def request_stop(*_: object) -> None:
-        stopped.set()
+        nonlocal is_requested
+        is_requested = True
         for number in _SIGNALS:
             signal.signal(number, signal.SIG_DFL)
 
+    def wait() -> None:
+        # Python runs the handler on this thread, which a signal to another does not wake.
+        while not is_requested:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+
     earlier = {number: signal.signal(number, request_stop) for number in _SIGNALS}
     try:
-        yield stopped
+        yield wait
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
