@@ -81,6 +81,7 @@ def test_command_click_sync_and_digest_across_a_restart(repo, contribot, slack, 
     server = serve(http=http)
     (digest,) = slack.wait_for(lambda: slack.messages(slack.general), 60)
     assert month_label(LAST_MONTH) in digest.text and "Ben Okafor" in digest.text
+    slack.wait_for(lambda: len(slack.thread(digest)) == 2, 60)
     card = slack.command(slack.ben, slack.general, "/profile ada")
     assert card.ephemeral and not card.pings and not digest.pings
     assert "tagged by Ben Okafor" in slack.click(slack.ben, card, "Bug").text
