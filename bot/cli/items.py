@@ -1,8 +1,7 @@
 """`contribot items`, `contribot tag` and the group `contribot item`."""
 
-import json
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+import sys
+from typing import Annotated
 
 import typer
 
@@ -23,9 +22,6 @@ from bot.cli.item import Commit, item_commands
 from bot.records import Kind
 from bot.wording import count_of
 
-if TYPE_CHECKING:
-    from bot.reports.items import Item
-
 
 def register(app: typer.Typer) -> None:
     app.command()(items)
@@ -44,41 +40,27 @@ def items(
 ) -> None:
     """List work items, newest first."""
     from bot.periods import period_between
-    from bot.reports.items import each_item
-    from bot.reports.work import work_in_repos, work_of_people
+    from bot.reports.items import all_items
+    from bot.reports.lazy import json_pieces
 
     period = period_between(since, until)
     with terminal_reader(db, config) as reader:
-        repo_ids = reader.repo_ids(repo)
-        if name is None:
-            work = work_in_repos(reader, repo_ids, period)
-        else:
-            work = work_of_people(reader, [reader.person_named(name).id], period, repo_ids)
-        listed = each_item(reader, work)
+        listed = all_items(reader, name, period, repo)
         if output is ListFormat.json:
-            _print_json_list(listed)
+            sys.stdout.writelines(json_pieces(listed))
+            print()
             return
         rows = [
             (
-                item.month,
-                item.kind + ("?" if item.unsure else ""),
+                sys.intern(item.month),
+                sys.intern(item.kind + ("?" if item.unsure else "")),
                 item.commits[0][:10],
-                item.repo,
+                sys.intern(item.repo),
                 item.title + (f" ({item.fate})" if item.fate else ""),
             )
             for item in listed
         ]
     print_table(["Month", "Kind", "Commit", "Repository", "Title"], rows)
-
-
-def _print_json_list(listed: Iterable["Item"]) -> None:
-    """What `print_json` prints, without holding it all."""
-    before = "["
-    for item in listed:
-        alone = json.dumps([item.model_dump(mode="json")], indent=2, ensure_ascii=False)
-        print(before + alone[1:-2], end="")
-        before = ","
-    print("[]" if before == "[" else "\n]")
 
 
 def tag(

@@ -59,10 +59,11 @@ _UNITS: dict[str, Callable[[ActivityMonth], str]] = {
 
 def in_bars(months: list[ActivityMonth], most: int) -> tuple[str, list[Bar]]:
     """The finest of month, quarter and year that fits. Years that do not fit share the first."""
-    for unit, label_of in _UNITS.items():
-        bars = [_summed(label, list(run)) for label, run in groupby(months, label_of)]
-        if len(bars) <= most:
-            return unit, bars
+    fitting = (unit for unit in _UNITS if len(set(map(_UNITS[unit], months))) <= most)
+    unit = next(fitting, "year")
+    bars = [_summed(label, list(run)) for label, run in groupby(months, _UNITS[unit])]
+    if len(bars) <= most:
+        return unit, bars
     earliest, rest = bars[: 1 - most], bars[1 - most :]
     return "year", [_summed(f"to {earliest[-1].label}", earliest), *rest]
 

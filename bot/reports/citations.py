@@ -1,11 +1,14 @@
 """The evidence behind a figure: the SHAs of all its commits, and links to its latest items."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from pydantic import BaseModel
 
 from bot.reports.items import Item, load_items
+from bot.reports.lazy import Listed
 from bot.reports.reader import Reader
+from bot.reports.scopes import Scope
 from bot.reports.work import Work
 from bot.store.credits import shas_of
 
@@ -30,14 +33,16 @@ class Cited(BaseModel):
 class Backing(BaseModel):
     items: int
     # Both newest first.
-    shas: list[str]
+    shas: Listed[str]
     latest: list[Cited]
 
 
-def backing_of(reader: Reader, work: Work) -> Backing:
+def backing_of(reader: Reader, scope: Scope, work: Work) -> Backing:
+    """Of a part of the scope's work."""
+    commit_ids = (credit.commit_id for credit in reversed(work.commits))
     return Backing(
         items=len(work.shares),
-        shas=shas_of(reader.store, [credit.commit_id for credit in reversed(work.commits)]),
+        shas=scope.listed(commit_ids, partial(shas_of, reader.store)),
         latest=latest_of(reader, work),
     )
 

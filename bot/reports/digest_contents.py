@@ -15,7 +15,7 @@ from bot.reports.items import Item, items_of
 from bot.reports.narratives.discretion import Discretion
 from bot.reports.reader import Reader
 from bot.reports.reviews import Review, reviews_given
-from bot.reports.teams import in_team, team_named
+from bot.reports.teams import team_filter, team_named
 from bot.reports.work import Share, Totals, Work, gather, without_bots
 from bot.schedule import Subscription, due_at
 from bot.store import digests, ledger, people
@@ -202,7 +202,8 @@ def _credits(reader: Reader, landed: Collection[Landed]) -> list[Credit]:
 def _in_scope(reader: Reader, team: str, credits: Sequence[Credit]) -> list[Credit]:
     """A commit goes by its author, and brings its co-authors."""
     authored = [credit for credit in credits if credit.helped_id is None]
-    kept = {credit.commit_id for credit in (in_team(reader, team, authored) if team else authored)}
+    chosen = team_filter(reader, team)(authored) if team else authored
+    kept = {credit.commit_id for credit in chosen}
     return [credit for credit in credits if credit.commit_id in kept]
 
 

@@ -1,15 +1,18 @@
 """A profile as terminal text, Markdown or one HTML page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
 from bot.reports.activity import Bar, in_bars
+from bot.reports.items import Item
+from bot.reports.lazy import Lazy
 from bot.reports.profile import Profile
 from bot.reports.reader import Reader
-from bot.reports.templating import render
+from bot.reports.templating import rendered_pieces
+from bot.store.narratives import items_with_notes
 
 _TEMPLATES = {"markdown": "profile.md.j2", "html": "profile.html.j2"}
 _BRIEF_BARS = 12
@@ -60,6 +63,16 @@ class Console:
 
 
 def render_profile(reader: Reader, profile: Profile, form: Literal["markdown", "html"]) -> str:
+    return "".join(page_pieces(reader, profile, form))
+
+
+def render_text(reader: Reader, profile: Profile, console: Console, *, full: bool) -> str:
+    return "".join(text_pieces(reader, profile, console, full=full))
+
+
+def page_pieces(
+    reader: Reader, profile: Profile, form: Literal["markdown", "html"]
+) -> Iterator[str]:
     years = groupby(profile.months, lambda month: month.month[:4])
     return _render(
         reader,
@@ -70,7 +83,7 @@ def render_profile(reader: Reader, profile: Profile, form: Literal["markdown", "
     )
 
 
-def render_text(reader: Reader, profile: Profile, console: Console, *, full: bool) -> str:
+def text_pieces(reader: Reader, profile: Profile, console: Console, *, full: bool) -> Iterator[str]:
     """Unless `full`, a long history and long lists are cut to about a screen or two."""
     most = max(len(profile.activity), _BRIEF_BARS) if full else _BRIEF_BARS
     unit, bars = in_bars(profile.activity, most)
@@ -87,13 +100,22 @@ def file_stem(profile: Profile) -> str:
     return "-".join(re.findall("[a-z0-9]+", words.lower()))[:_LONGEST_STEM]
 
 
-def _render(reader: Reader, template: str, profile: Profile, **more: object) -> str:
-    noted = [item for month in profile.months for item in month.items if item.note]
-    return render(
+def _noted(reader: Reader, profile: Profile) -> Iterator[Item]:
+    item_ids = items_with_notes(reader.store)
+    for month in profile.months:
+        likely = month.items.among(item_ids) if isinstance(month.items, Lazy) else month.items
+        yield from (item for item in likely if item.note)
+
+
+def _render(reader: Reader, template: str, profile: Profile, **more: object) -> Iterator[str]:
+    return rendered_pieces(
         reader.settings,
         template,
         profile=profile,
-        featured=[*profile.highlights, *(item for item in noted if not item.highlight)],
+        featured=[
+            *profile.highlights,
+            *(item for item in _noted(reader, profile) if not item.highlight),
+        ],
         today=reader.today,
         timezone=reader.settings.timezone,
         **more,

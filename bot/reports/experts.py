@@ -5,7 +5,6 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -14,9 +13,8 @@ from bot.analysis.experts import MOST_COMMITS, Touch, commit_weight, freshness, 
 from bot.analysis.people import sort_key
 from bot.analysis.subjects import words_of
 from bot.errors import ContribotError, UsageError
-from bot.links import commit_url
 from bot.periods import month_label, month_of
-from bot.reports.items import Evidence
+from bot.reports.items import Evidence, evidence_of
 from bot.reports.phrases import month_span
 from bot.reports.reader import Reader
 from bot.store import experts, topics
@@ -225,16 +223,8 @@ def _expert(
         last_active_month=month_of(last_active, reader.zone),
         away=now - last_active > _AWAY_SECONDS,
         repos=sorted(repos, key=lambda name: (-repos[name], name)),
-        evidence=[_evidence(reader, match) for match in sorted(best, reverse=True)],
-    )
-
-
-def _evidence(reader: Reader, match: Match) -> Evidence:
-    repo = reader.repos[match.repo_id]
-    return Evidence(
-        sha=match.sha,
-        subject=reader.unnamed(match.subject),
-        written=datetime.fromtimestamp(match.authored_at, reader.zone),
-        lines=match.lines,
-        url=commit_url(repo.web_url, repo.forge, match.sha),
+        evidence=[
+            evidence_of(reader, reader.repos[match.repo_id], match)
+            for match in sorted(best, reverse=True)
+        ],
     )

@@ -1,8 +1,9 @@
 """Work items in full: their commits, links, kinds and what people decided about them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -10,15 +11,15 @@ from bot.analysis.kinds import UNSURE_BELOW
 from bot.decisions import Actor, CommitMark
 from bot.errors import ContribotError
 from bot.links import commit_url, pull_url
-from bot.periods import month_of
+from bot.periods import Period, month_of
 from bot.records import Kind, Member
+from bot.reports.lazy import Lazy
 from bot.reports.reader import Reader
-from bot.reports.work import Share, Work
+from bot.reports.work import Share, Work, work_of_people
 from bot.store import decisions, items, members, reversals
+from bot.store.experts import Match
 from bot.store.items import ItemCommit, ItemRow
 from bot.store.repos import Repo
-
-_ITEMS_AT_ONCE = 1_000
 
 
 class Evidence(BaseModel):
@@ -86,17 +87,20 @@ def cited_sha(title: str, commits: Sequence[Evidence | ItemCommit]) -> str:
     return next((each for each in commits if each.subject.startswith(title)), commits[0]).sha
 
 
-def items_of(reader: Reader, work: Work, shares: Sequence[Share] | None = None) -> list[Item]:
-    """Some of the work's items in the order given, or all of them, newest first."""
-    chosen = work.shares[::-1] if shares is None else shares
-    return load_items(reader, [share[-1].item_id for share in chosen], work.identity_ids)
+def items_of(reader: Reader, work: Work, shares: Sequence[Share]) -> list[Item]:
+    """Some of the work's items, in the order given."""
+    return load_items(reader, [share[-1].item_id for share in shares], work.identity_ids)
 
 
-def each_item(reader: Reader, work: Work) -> Iterator[Item]:
-    """Newest first, with few in memory at a time."""
-    newest = work.shares[::-1]
-    for start in range(0, len(newest), _ITEMS_AT_ONCE):
-        yield from items_of(reader, work, newest[start : start + _ITEMS_AT_ONCE])
+def all_items(reader: Reader, name: str | None, period: Period, repo: str | None) -> Lazy[Item]:
+    """One person's or everyone's, newest first."""
+    repo_ids = reader.repo_ids(repo)
+    if name is None:
+        item_ids = items.newest_items(reader.store, repo_ids, *period.bounds(reader.zone))
+        return Lazy(item_ids, partial(load_items, reader))
+    work = work_of_people(reader, [reader.person_named(name).id], period, repo_ids)
+    item_ids = (share[-1].item_id for share in reversed(work.shares))
+    return Lazy(item_ids, partial(load_items, reader, identity_ids=work.identity_ids))
 
 
 def load_items(
@@ -145,7 +149,7 @@ def load_items(
                 landed_month=row.landed_month,
                 commits=[commit.sha for commit in own],
                 lines=sum(commit.lines for commit in own),
-                evidence=[_evidence(reader, repo, commit) for commit in own],
+                evidence=[evidence_of(reader, repo, commit) for commit in own],
                 authors=list(authors),
                 area=row.area,
                 grouped_by=row.grouped_by,
@@ -205,7 +209,7 @@ def _url(repo: Repo, row: ItemRow, sha: str) -> str | None:
     return commit_url(repo.web_url, repo.forge, sha)
 
 
-def _evidence(reader: Reader, repo: Repo, commit: ItemCommit) -> Evidence:
+def evidence_of(reader: Reader, repo: Repo, commit: ItemCommit | Match) -> Evidence:
     return Evidence(
         sha=commit.sha,
         subject=reader.unnamed(commit.subject),

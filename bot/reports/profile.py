@@ -1,5 +1,7 @@
 """The profile: what a person or a group built, by when it was written."""
 
+from collections.abc import Iterable, Sequence
+from functools import partial
 from operator import attrgetter
 
 from pydantic import BaseModel
@@ -7,7 +9,8 @@ from pydantic import BaseModel
 from bot.periods import Period
 from bot.reports.activity import ActivityMonth, activity
 from bot.reports.citations import Backing, Cited, backing_of
-from bot.reports.items import Item, items_of, load_items
+from bot.reports.items import Item, load_items
+from bot.reports.lazy import Listed
 from bot.reports.narratives import month_narrative, summary_narrative
 from bot.reports.network import Network, cited_review, network_of
 from bot.reports.ownership import SoleArea, sole_areas
@@ -17,7 +20,7 @@ from bot.reports.reader import Reader
 from bot.reports.reviews import reviews_given
 from bot.reports.scopes import Scope, ScopeKind, person_scope, repo_scope, team_scope
 from bot.reports.strands import areas_in, in_language, languages_in, skills_in, with_skill
-from bot.reports.work import Totals, Work
+from bot.reports.work import Share, Totals, Work
 from bot.store.people import Person
 
 _MOST_AREAS = 8
@@ -27,9 +30,9 @@ class Month(Narrated):
     month: str
     totals: Totals
     # Newest first.
-    items: list[Item]
+    items: Listed[Item]
     # Other people's items that the subject co-authored.
-    coauthored: list[Item]
+    coauthored: Listed[Item]
 
 
 class Strand(Backing):
@@ -69,7 +72,7 @@ class Profile(Narrated):
     activity: list[ActivityMonth]
     # Newest first, without them.
     months: list[Month]
-    highlights: list[Item]
+    highlights: Listed[Item]
     repos: list[RepoCard]
     languages: list[Strand]
     skills: list[Strand]
@@ -134,7 +137,7 @@ def coauthored_item_ids(work: Work) -> list[int]:
 
 def _profile(reader: Reader, scope: Scope, repo: str | None) -> Profile:
     work = scope.work
-    months = [_month(reader, scope.name, month, part) for month, part in work.by_month.items()]
+    months = [_month(reader, scope, month, part) for month, part in work.by_month.items()]
     return Profile(
         name=scope.name,
         kind=scope.kind,
@@ -145,10 +148,14 @@ def _profile(reader: Reader, scope: Scope, repo: str | None) -> Profile:
         notes=scope.notes,
         activity=activity({month.month: month.totals for month in months}),
         months=months,
-        highlights=[item for month in months for item in month.items if item.highlight],
+        highlights=_items(
+            reader, scope, (share for share in reversed(work.shares) if share[-1].highlight)
+        ),
         repos=[repo_card(reader, repo_id, part) for repo_id, part in by_repo(reader, work).items()],
-        languages=[_strand(reader, name, in_language(work, name)) for name in languages_in(work)],
-        skills=[_strand(reader, name, with_skill(work, name)) for name in skills_in(work)],
+        languages=[
+            _strand(reader, scope, name, in_language(work, name)) for name in languages_in(work)
+        ],
+        skills=[_strand(reader, scope, name, with_skill(work, name)) for name in skills_in(work)],
         reviews=reviews_by(reader, scope),
         network=network_of(reader, scope),
         sole_areas=[] if scope.person else sole_areas(reader, scope),
@@ -156,15 +163,20 @@ def _profile(reader: Reader, scope: Scope, repo: str | None) -> Profile:
     )
 
 
-def _month(reader: Reader, name: str, month: str, work: Work) -> Month:
+def _month(reader: Reader, scope: Scope, month: str, work: Work) -> Month:
     return Month(
         month=month,
-        narrative=month_narrative(reader, name, month, work),
+        narrative=month_narrative(reader, scope.name, month, work),
         totals=work.totals,
-        items=items_of(reader, work),
-        coauthored=load_items(reader, coauthored_item_ids(work)),
+        items=_items(reader, scope, reversed(work.shares)),
+        coauthored=scope.listed(coauthored_item_ids(work), partial(load_items, reader)),
     )
 
 
-def _strand(reader: Reader, name: str, work: Work) -> Strand:
-    return Strand(name=name, commits=len(work.commits), **dict(backing_of(reader, work)))
+def _items(reader: Reader, scope: Scope, shares: Iterable[Share]) -> Sequence[Item]:
+    load = partial(load_items, reader, identity_ids=scope.work.identity_ids)
+    return scope.listed((share[-1].item_id for share in shares), load)
+
+
+def _strand(reader: Reader, scope: Scope, name: str, work: Work) -> Strand:
+    return Strand(name=name, commits=len(work.commits), **dict(backing_of(reader, scope, work)))

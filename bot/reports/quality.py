@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import timedelta
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cached_property
+from itertools import compress
 
 from pydantic import BaseModel, computed_field
 
@@ -101,12 +101,6 @@ class Metric(Rate, Definition):
     not_counted: Backing
 
 
-class Sample(NamedTuple):
-    rate: Rate
-    counted: Work
-    not_counted: Work
-
-
 def may_see_quality(reader: Reader, scope: Scope) -> bool:
     setting = reader.settings.quality
     if setting == "self" and not reader.audience.is_terminal:
@@ -132,11 +126,11 @@ def quality_of(reader: Reader, scope: Scope) -> list[Metric] | None:
             k=rate.k,
             n=rate.n,
             baseline=measure.baseline(definition.key),
-            counted=backing_of(reader, counted),
-            not_counted=backing_of(reader, not_counted),
+            counted=backing_of(reader, scope, measure.side(definition.key, is_counted=True)),
+            not_counted=backing_of(reader, scope, measure.side(definition.key, is_counted=False)),
         )
         for definition in DEFINITIONS
-        for rate, counted, not_counted in [measure.sample(definition.key)]
+        for rate in [measure.rate(definition.key)]
     ]
 
 
@@ -145,12 +139,12 @@ class Measure:
 
     def __init__(self, reader: Reader, scope: Scope) -> None:
         self._reader, self._store, self._scope = reader, reader.store, scope
+        self._work = scope.work
         self.repo_ids = sorted({credit.repo_id for credit in scope.work.commits})
         # For each item that a later fix names, that fix.
         self.fixes = quality.blamed_items(self._store, self.repo_ids)
         settled = Period(last=reader.today - timedelta(days=_SETTLING_DAYS))
         self._limits = Limits(_REVIEWABLE_LINES, settled.bounds(reader.zone)[1] - 1, self.fixes)
-        self._cohesive = cache(self._cohesive_in)
         # Each gives None for an item that is not among the n.
         self._rules: Mapping[str, Callable[[ItemFacts], bool | None]] = {
             "correctness": lambda item: not item.was_undone if item.is_old_enough else None,
@@ -158,23 +152,25 @@ class Measure:
                 item.has_tests_or_docs and item.is_reviewable if item.components else None
             ),
             "architecture": lambda item: (
-                item.components in self._cohesive(item.repo_id) if item.components else None
+                item.components in self._cohesive[item.repo_id] if item.components else None
             ),
             "performance": lambda item: item.is_performance,
         }
 
-    def sample(self, key: str) -> Sample:
-        work = self._scope.work
+    def rate(self, key: str) -> Rate:
         if key == "ai":
-            declared = quality.ai_entry_ids(self._store, self.repo_ids)
-            counted = work.of_commits(lambda credit: credit.entry_id in declared)
-            others = work.of_commits(lambda credit: credit.entry_id not in declared)
-            return Sample(Rate(k=len(counted.commits), n=len(work.commits)), counted, others)
-        verdicts = {item_id: self._rules[key](item) for item_id, item in self._own.items()}
-        met = {item_id for item_id, verdict in verdicts.items() if verdict}
-        missed = {item_id for item_id, verdict in verdicts.items() if verdict is not None} - met
-        rate = Rate(k=len(met), n=len(met) + len(missed))
-        return Sample(rate, work.of_items(met), work.of_items(missed))
+            return Rate(k=len(self.side(key, is_counted=True).commits), n=len(self._work.commits))
+        return self._rate(key, self._own_counts)
+
+    def side(self, key: str, *, is_counted: bool) -> Work:
+        """The k, or the rest of the n."""
+        work = self._work
+        if key == "ai":
+            declared = self._ai_entry_ids
+            return work.of_commits(lambda credit: (credit.entry_id in declared) == is_counted)
+        wanted = {item for item in self._own_counts if self._rules[key](item) == is_counted}
+        shares = compress(work.shares, map(wanted.__contains__, self._own))
+        return work.of_items({share[0].item_id for share in shares})
 
     def baseline(self, key: str) -> Rate | None:
         if self._scope.kind == "repo":
@@ -182,15 +178,27 @@ class Measure:
         if key == "ai":
             k, n = quality.ai_commits_in(self._store, self._window)
             return Rate(k=k, n=n)
+        return self._rate(key, self._everyones)
+
+    def _rate(self, key: str, counts: Mapping[ItemFacts, int]) -> Rate:
         verdicts: Counter[bool | None] = Counter()
-        for item, count in self._everyones.items():
+        for item, count in counts.items():
             verdicts[self._rules[key](item)] += count
         return Rate(k=verdicts[True], n=verdicts[True] + verdicts[False])
 
     @cached_property
-    def _own(self) -> dict[int, ItemFacts]:
-        item_ids = [share[0].item_id for share in self._scope.work.shares]
+    def _own(self) -> list[ItemFacts]:
+        """For each share."""
+        item_ids = [share[0].item_id for share in self._work.shares]
         return quality.facts_of_items(self._store, item_ids, self._limits)
+
+    @cached_property
+    def _own_counts(self) -> Counter[ItemFacts]:
+        return Counter(self._own)
+
+    @cached_property
+    def _ai_entry_ids(self) -> set[int]:
+        return quality.ai_entry_ids(self._store, self.repo_ids)
 
     @cached_property
     def _everyones(self) -> dict[ItemFacts, int]:
@@ -198,11 +206,18 @@ class Measure:
 
     @cached_property
     def _window(self) -> Window:
-        start, end = self._scope.period.bounds(self._reader.zone)
-        return Window(self.repo_ids, start, end, automation_ids(self._reader))
+        period, left_out = self._scope.period, automation_ids(self._reader)
+        start, end = period.bounds(self._reader.zone)
+        return Window(self.repo_ids, start, end, left_out, is_all_time=period == Period())
 
-    def _cohesive_in(self, repo_id: int) -> set[str]:
-        counts = quality.component_sets(self._store, repo_id)
-        decoded = {encoded: tuple(json.loads(encoded)) for encoded in counts}
-        cohesive = cohesive_sets({decoded[encoded]: count for encoded, count in counts.items()})
-        return {encoded for encoded, parts in decoded.items() if parts in cohesive}
+    @cached_property
+    def _cohesive(self) -> dict[int, set[str]]:
+        """By repository."""
+        counts = quality.component_sets(self._store, self.repo_ids)
+        return {repo_id: _cohesive_among(counts[repo_id]) for repo_id in self.repo_ids}
+
+
+def _cohesive_among(counts: Mapping[str, int]) -> set[str]:
+    decoded = {encoded: tuple(json.loads(encoded)) for encoded in counts}
+    cohesive = cohesive_sets({decoded[encoded]: count for encoded, count in counts.items()})
+    return {encoded for encoded, parts in decoded.items() if parts in cohesive}

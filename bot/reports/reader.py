@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bot import clock
-from bot.analysis.people import find, sort_key
+from bot.analysis.people import find, search_terms, sort_key
 from bot.analysis.people.redaction import Redactor
 from bot.errors import ContribotError
 from bot.records import Member
 from bot.settings import Settings
 from bot.store import Store, members, people, repos
 from bot.store.hiding import Choices, hidden_traces
+from bot.store.network import people_with_term
 from bot.store.people import Person
 from bot.store.repos import Repo
 from bot.wording import listing, shorten
@@ -111,7 +112,7 @@ class Reader:
 
     def person_named(self, query: str, *, hidden_too: bool = False) -> Person:
         """`hidden_too` is for deciding about someone, never for a report."""
-        terms = people.search_terms(self.store, self._unseen_repo_ids)
+        terms = self._whole_names(query) or people.search_terms(self.store, self._unseen_repo_ids)
         found = find(query, terms + people.hidden_search_terms(self.store) if hidden_too else terms)
         known = people.people_by_id(self.store, [*found.matches, *found.near])
         matches = _in_order(known[person_id] for person_id in found.matches)
@@ -120,6 +121,16 @@ class Reader:
             return matches[0]
         choices = matches or [known[person_id] for person_id in found.near]
         raise UnclearNameError(query, choices, is_ambiguous=bool(matches))
+
+    def _whole_names(self, query: str) -> list[tuple[int, str]]:
+        """Whoever has this very name is the best match, so nobody else's terms need be read."""
+        spellings = search_terms((), query)
+        if "@" in query or len(spellings) != 1:
+            return []
+        (term,) = spellings
+        return [
+            (each.id, term) for each in self._with_visible_work(people_with_term(self.store, term))
+        ]
 
     def person_by_key(self, key: str) -> Person:
         """The person whom a button names, who may have been joined, split or hidden since."""

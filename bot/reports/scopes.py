@@ -1,22 +1,27 @@
 """Whose work a profile is about: a person's, a repository's or a team's, in a period."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
 from bot.errors import ContribotError
 from bot.periods import Period
+from bot.reports.lazy import Element, Lazy
 from bot.reports.reader import Reader
-from bot.reports.teams import in_team, roster, team_named
+from bot.reports.teams import roster, team_filter, team_named
 from bot.reports.work import Work, gather, work_of_people
-from bot.store.credits import Credit, credits_of_identities, credits_of_repos, has_more_commits_than
+from bot.store.credits import Credit, credits_by_batch, credits_by_identity, has_more_commits_than
 from bot.store.network import bot_identity_ids
 from bot.store.people import Person
+from bot.store.slim import slimmed
 from bot.wording import count_of, listing
 
 ScopeKind = Literal["person", "repo", "team"]
 # Each is held in memory while a group's screen is drawn, and other answers wait their turn.
 MOST_GROUP_COMMITS = 100_000
+# A profile of more does not hold its items and SHAs, but reads them as it is written out.
+MOST_HELD_COMMITS = 25_000
 _MOST_UNMATCHED_NAMED = 10
 
 
@@ -38,6 +43,13 @@ class Scope:
     # Sentences about what the numbers leave out.
     notes: list[str] = field(default_factory=list)
 
+    def listed(
+        self, ids: Iterable[int], load: Callable[[Sequence[int]], list[Element]]
+    ) -> Sequence[Element]:
+        if len(self.work.commits) > MOST_HELD_COMMITS:
+            return Lazy(ids, load)
+        return load(list(ids))
+
 
 def person_scope(reader: Reader, person: Person, period: Period, repo: str | None) -> Scope:
     repo_ids = reader.repo_ids(repo)
@@ -55,7 +67,7 @@ def team_scope(reader: Reader, name: str, period: Period, repo: str | None = Non
     name, repo_ids = team_named(reader, name), reader.repo_ids(repo)
     members, unmatched = roster(reader, name)
     if reader.settings.teams[name].paths:
-        rows = in_team(reader, name, _credits_of_group(reader, period, repo_ids))
+        rows = _credits_of_group(reader, period, repo_ids, keep=team_filter(reader, name))
         scope = _of_group(reader, "team", name, period, repo_ids, rows)
     else:
         rows = _credits_of_group(reader, period, repo_ids, members)
@@ -78,20 +90,25 @@ def automation_ids(reader: Reader) -> set[int]:
 
 
 def _credits_of_group(
-    reader: Reader, period: Period, repo_ids: list[int], identity_ids: set[int] | None = None
+    reader: Reader,
+    period: Period,
+    repo_ids: list[int],
+    identity_ids: set[int] | None = None,
+    keep: Callable[[list[Credit]], list[Credit]] = list,
 ) -> list[Credit]:
     store, bounds = reader.store, period.bounds(reader.zone)
-    if not reader.audience.is_terminal and has_more_commits_than(
-        store, MOST_GROUP_COMMITS, repo_ids, bounds, identity_ids
-    ):
+    is_vast = has_more_commits_than(store, MOST_GROUP_COMMITS, repo_ids, bounds, identity_ids)
+    if is_vast and not reader.audience.is_terminal:
         raise TooManyCommitsError(
             f"That profile ({period.label}) means reading more than {MOST_GROUP_COMMITS:,} "
             "commits, which is the limit in Slack: choose a shorter period, or use "
             "`contribot profile`, which has no limit."
         )
     if identity_ids is None:
-        return credits_of_repos(store, repo_ids, *bounds)
-    return credits_of_identities(store, identity_ids, repo_ids, *bounds)
+        parts = map(keep, credits_by_batch(store, repo_ids, *bounds))
+    else:
+        parts = map(keep, credits_by_identity(store, identity_ids, repo_ids, *bounds))
+    return slimmed(store, parts) if is_vast else list(chain.from_iterable(parts))
 
 
 def _of_group(

@@ -1,22 +1,22 @@
 """The languages, skills and areas in some work, each best evidenced first."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from functools import partial
 from operator import attrgetter
 
 from bot.analysis.skills import established_skills
 from bot.reports.work import Work
-from bot.store.credits import Facets, decode_facets
+from bot.store.credits import Facets, decode_facets, languages_of
 
 _ENCODED = attrgetter("encoded_facets")
 
 
 def languages_in(work: Work) -> dict[str, int]:
     """Commits by language."""
-    commits: Counter[str] = Counter()
-    facets = map(decode_facets, map(_ENCODED, work.commits))
-    for languages, count in Counter(map(attrgetter("languages"), facets)).items():
+    alike = Counter(map(_ENCODED, work.commits))
+    commits: dict[str, int] = defaultdict(int)
+    for languages, count in zip(languages_of(alike), alike.values(), strict=True):
         for language in languages:
             commits[language] += count
     return _most_first(commits)
@@ -75,5 +75,5 @@ def _encodings(work: Work, passes: Callable[[Facets], bool]) -> set[str]:
     return {each for each in set(map(_ENCODED, work.commits)) if passes(decode_facets(each))}
 
 
-def _most_first(counts: Counter[str]) -> dict[str, int]:
+def _most_first(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))

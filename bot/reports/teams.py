@@ -1,7 +1,7 @@
 """The teams of the settings: which work is theirs."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
@@ -53,20 +53,24 @@ def roster(reader: Reader, team_name: str) -> Roster:
     return Roster(set(people.identities_of(reader.store, person_ids)), unmatched)
 
 
-def in_team(reader: Reader, team_name: str, credits: Iterable[Credit]) -> list[Credit]:
-    """The rows that credit one of the team's people, or a commit under one of its paths."""
-    name, rows = team_named(reader, team_name), list(credits)
-    members = roster(reader, name).identity_ids
-    under_paths: set[int] = set()
-    if patterns := reader.settings.teams[name].paths:
-        matches = _matcher(name, patterns)
-        others = {credit.commit_id for credit in rows if credit.identity_id not in members}
-        under_paths = {
-            commit_id
-            for commit_id, paths in paths_of(reader.store, others)
-            if any(map(matches, paths))
-        }
-    return [each for each in rows if each.identity_id in members or each.commit_id in under_paths]
+def team_filter(reader: Reader, team_name: str) -> Callable[[list[Credit]], list[Credit]]:
+    """It keeps the rows of the team's people, and those of commits under its paths."""
+    name = team_named(reader, team_name)
+    members, patterns = roster(reader, name).identity_ids, reader.settings.teams[name].paths
+    matches = _matcher(name, patterns) if patterns else None
+
+    def kept(rows: list[Credit]) -> list[Credit]:
+        under_paths: set[int] = set()
+        if matches:
+            others = {credit.commit_id for credit in rows if credit.identity_id not in members}
+            under_paths = {
+                commit_id
+                for commit_id, paths in paths_of(reader.store, others)
+                if any(map(matches, paths))
+            }
+        return [row for row in rows if row.identity_id in members or row.commit_id in under_paths]
+
+    return kept
 
 
 def _matcher(team_name: str, patterns: list[str]) -> Callable[[str], bool]:

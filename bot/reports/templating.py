@@ -1,6 +1,7 @@
 """Render Jinja2 templates. A file in the `templates` setting's folder replaces a shipped one."""
 
 import traceback
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,8 +25,12 @@ from bot.wording import count_of, listing, percent, shorten, some_of
 
 
 def render(settings: Settings, template: str, /, **context: object) -> str:
+    return "".join(rendered_pieces(settings, template, **context))
+
+
+def rendered_pieces(settings: Settings, template: str, /, **context: object) -> Iterator[str]:
     try:
-        return _environment(settings.templates).get_template(template).render(context)
+        yield from _environment(settings.templates).get_template(template).generate(context)
     except ContribotError:
         raise
     except Exception as error:

@@ -3,14 +3,14 @@
 These are light enough to hold for 20,000 commits. `bot.reports.items` adds detail to a few.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cached_property, lru_cache
-from itertools import chain
-from operator import attrgetter, countOf, itemgetter
+from itertools import chain, compress, count, islice
+from operator import attrgetter, countOf, eq, itemgetter
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -18,13 +18,14 @@ from pydantic import BaseModel
 from bot.periods import Period, month_of
 from bot.reports.reader import Reader
 from bot.store import people
-from bot.store.credits import Credit, credits_of_repos
+from bot.store.credits import Credit, credits_by_batch
 from bot.store.network import bot_identity_ids
 from bot.store.recent import recent_credits
 
 Key = TypeVar("Key")
 # One item's commits by the report's subject, oldest first. The last one dates the item.
 Share = list[Credit]
+_WRITTEN, _PLACE = attrgetter("authored_at"), attrgetter("repo_id", "position")
 
 
 class Totals(BaseModel):
@@ -78,14 +79,18 @@ class Work:
     @cached_property
     def active_months(self) -> list[str]:
         """Oldest first."""
-        return list(_runs_by_month(self.commits, attrgetter("authored_at"), self.zone))
+        return list(self._commits_by_month)
+
+    @cached_property
+    def _commits_by_month(self) -> dict[str, list[Credit]]:
+        return _runs_by_month(self.commits, _WRITTEN, self.zone)
 
     @cached_property
     def by_month(self) -> dict[str, "Work"]:
         """By when it was written, newest first."""
-        commits = _runs_by_month(self.commits, attrgetter("authored_at"), self.zone)
-        coauthored = _runs_by_month(self.coauthored, attrgetter("authored_at"), self.zone)
-        shares = _runs_by_month(self.shares, lambda share: share[-1].authored_at, self.zone)
+        commits = self._commits_by_month
+        coauthored = _runs_by_month(self.coauthored, _WRITTEN, self.zone)
+        shares = _runs_by_month(self.shares, _finished, self.zone)
         return {
             month: self._part(
                 commits.get(month, []), coauthored.get(month, []), shares.get(month, [])
@@ -139,8 +144,8 @@ def work_of_people(
 
 
 def work_in_repos(reader: Reader, repo_ids: Collection[int], period: Period) -> Work:
-    rows = credits_of_repos(reader.store, repo_ids, *period.bounds(reader.zone))
-    return gather(reader, rows, period)
+    rows = credits_by_batch(reader.store, repo_ids, *period.bounds(reader.zone))
+    return gather(reader, chain.from_iterable(rows), period)
 
 
 def without_bots(reader: Reader, credits: Iterable[Credit]) -> list[Credit]:
@@ -157,21 +162,46 @@ def gather(
 ) -> Work:
     """`rows` start with the period and run on past it, since a later commit dates its item."""
     _, end = period.bounds(reader.zone)
-    work = Work(reader.zone, reader.settings.upkeep_as_feature, identity_ids=identity_ids)
+    ordered = _in_order(rows)
+    commits = [credit for credit in ordered if credit.helped_id is None]
+    coauthored = {
+        credit.commit_id: credit
+        for credit in ordered
+        if credit.helped_id is not None
+        and credit.authored_at < end
+        and credit.helped_id not in (identity_ids or ())
+    }
+    shares = _shares(commits)
+    del commits[bisect_left(commits, end, key=_WRITTEN) :]
+    del shares[bisect_left(shares, end, key=_finished) :]
+    as_feature = reader.settings.upkeep_as_feature
+    return Work(reader.zone, as_feature, commits, list(coauthored.values()), shares, identity_ids)
+
+
+def _in_order(rows: Iterable[Credit]) -> list[Credit]:
+    """By time, then repository and position. Few times are equal, so only those need the rest."""
+    ordered = sorted(rows, key=_WRITTEN)
+    times, stop = list(map(_WRITTEN, ordered)), 0
+    for start in compress(count(), map(eq, times, islice(times, 1, None))):
+        if start >= stop:
+            stop = bisect_right(times, times[start], start)
+            ordered[start:stop] = sorted(ordered[start:stop], key=_PLACE)
+    return ordered
+
+
+def _shares(commits: list[Credit]) -> list[Share]:
+    """In the order of their last commits."""
     shares: dict[int, Share] = {}
-    coauthored: dict[int, Credit] = {}
-    for credit in sorted(rows, key=attrgetter("authored_at", "repo_id", "position")):
-        if credit.helped_id is None:
-            # Put back at the end, so that shares are in the order of their last commits.
-            share = shares[credit.item_id] = shares.pop(credit.item_id, [])
-            share.append(credit)
-            if credit.authored_at < end:
-                work.commits.append(credit)
-        elif credit.authored_at < end and credit.helped_id not in (identity_ids or ()):
-            coauthored[credit.commit_id] = credit
-    work.coauthored = list(coauthored.values())
-    work.shares = [share for share in shares.values() if share[-1].authored_at < end]
-    return work
+    for credit in reversed(commits):
+        if credit.item_id in shares:
+            shares[credit.item_id].insert(0, credit)
+        else:
+            shares[credit.item_id] = [credit]
+    return list(reversed(shares.values()))
+
+
+def _finished(share: Share) -> int:
+    return share[-1].authored_at
 
 
 def _runs_by_month(

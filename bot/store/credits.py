@@ -1,15 +1,16 @@
 """Read who is credited with which commits. Every report's numbers start here."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import compress, count, pairwise, repeat
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic_core import from_json
 
 from bot.records import Kind
-from bot.store.connection import Store, as_list
+from bot.store.connection import Parameters, Store, as_list
 from bot.store.ids import POSITION_BITS, batch_of, in_batch, position_of
 
 if TYPE_CHECKING:
@@ -28,11 +29,11 @@ class Facets(NamedTuple):
 class Credit(NamedTuple):
     """One identity's part in one commit, with the state of the commit's item."""
 
+    identity_id: int
     item_id: int
     # The commit's place in its month's landing order, which no rebuild changes.
     position: int
     commit_id: int
-    identity_id: int
     # For a co-author, the author's identity.
     helped_id: int | None
     authored_at: int
@@ -62,11 +63,21 @@ class Credit(NamedTuple):
         return decode_facets(self.encoded_facets)
 
 
-_COLUMNS = (
-    *("c.item_id", position_of("c.entry_id"), "c.commit_id", "c.identity_id", "c.helped_id"),
+class Stretch(NamedTuple):
+    """The time in which some of an identity's credits were written."""
+
+    identity_id: int
+    since: int
+    until: int
+
+
+_NEVER = 2**63 - 1
+_PUBLISHED = (
+    *("c.item_id", position_of("c.entry_id"), "c.commit_id", "c.helped_id"),
     *("c.authored_at", "c.lines", "c.excluded_lines", "c.facets"),
-    *("i.repo_id", "i.title", "i.kind", "i.area", "i.fate", "i.highlight", "i.withheld"),
+    *("i.repo_id", "i.title", "i.kind", "i.area"),
 )
+_STATE = ("i.fate", "i.highlight", "i.withheld")
 _ITEM = "CROSS JOIN live_items i ON i.id = c.item_id"
 _OF_IDENTITIES = "FROM json_each(:identities) j CROSS JOIN credits c ON c.identity_id = j.value"
 _IN_BATCH = in_batch("c.item_id")
@@ -74,39 +85,84 @@ _OF_BATCHES = f"FROM live_batches b CROSS JOIN credits c ON {_IN_BATCH}"
 _IN_REPOS = "repo_id IN (SELECT value FROM json_each(:repos))"
 _IN_PERIOD = "c.authored_at >= :start AND c.authored_at < :end"
 # A later commit dates its item, so an item that reaches into the period is read to its end.
-_BEARS_ON_PERIOD = (
-    "c.authored_at >= :start AND (c.authored_at < :end OR EXISTS (SELECT 1 FROM credits e "
+_NOT_PAST_PERIOD = (
+    "(c.authored_at < :end OR EXISTS (SELECT 1 FROM credits e "
     "WHERE e.item_id = c.item_id AND e.authored_at >= :start AND e.authored_at < :end))"
 )
+_BEARS_ON_PERIOD = f"c.authored_at >= :start AND {_NOT_PAST_PERIOD}"
 
 
-def credits_of_identities(
+def credits_by_identity(
     store: Store, identity_ids: Collection[int], repo_ids: Collection[int], start: int, end: int
-) -> list[Credit]:
+) -> Iterator[list[Credit]]:
     """Those written between the two times, and the later ones of the same items."""
-    return _credits(
-        store,
-        f"{_OF_IDENTITIES} {_ITEM} WHERE {_BEARS_ON_PERIOD} AND {_IN_REPOS}",
-        identities=as_list(identity_ids),
-        repos=as_list(repo_ids),
-        start=start,
-        end=end,
+    source = (
+        f"FROM credits c {_ITEM} WHERE identity_id = :id AND {_BEARS_ON_PERIOD} AND {_IN_REPOS}"
     )
+    for identity_id in identity_ids:
+        yield _credits(store, source, id=identity_id, repos=as_list(repo_ids), start=start, end=end)
 
 
-def credits_of_repos(store: Store, repo_ids: Collection[int], start: int, end: int) -> list[Credit]:
-    """Those written between the two times, and the later ones of the same items."""
-    batch_ids = store.column(
+def credits_by_batch(
+    store: Store, repo_ids: Collection[int], start: int, end: int
+) -> Iterator[list[Credit]]:
+    """The same for everyone in these repositories."""
+    source = f"{_OF_BATCHES} {_ITEM} WHERE b.id = :batch AND {_BEARS_ON_PERIOD}"
+    for batch_id in store.column(
         f"SELECT id FROM live_batches b WHERE {_IN_REPOS} "
         f"AND EXISTS (SELECT 1 FROM credits c WHERE {_IN_BATCH} AND {_IN_PERIOD})",
         {"repos": as_list(repo_ids), "start": start, "end": end},
+    ):
+        yield _credits(store, source, batch=batch_id, start=start, end=end)
+
+
+def stretches_of(store: Store, identity_id: int, start: int, size: int) -> list[Stretch]:
+    """Cuts all of an identity's credits from `start` on into runs of about that size."""
+    cuts = [start]
+    following = (
+        "SELECT authored_at FROM credits WHERE identity_id = ? AND authored_at > ? "
+        "ORDER BY authored_at LIMIT 1 OFFSET ?"
     )
-    source = f"{_OF_BATCHES} {_ITEM} WHERE b.id = :batch AND {_BEARS_ON_PERIOD}"
-    return [
-        credit
-        for batch_id in batch_ids
-        for credit in _credits(store, source, batch=batch_id, start=start, end=end)
-    ]
+    while (cut := store.value(following, [identity_id, cuts[-1], size])) is not None:
+        cuts.append(cut)
+    return [Stretch(identity_id, *pair) for pair in pairwise([*cuts, _NEVER])]
+
+
+def plain_credits(
+    store: Store, stretch: Stretch, repo_ids: Collection[int], start: int, end: int
+) -> list[Credit]:
+    """Part of `credits_by_identity`, as if no item were edited or reverted. See `with_states`.
+
+    Few items are, and looking that up for each takes a quarter of the time.
+    """
+    columns = _columns(
+        store,
+        _PUBLISHED,
+        f"FROM credits c CROSS JOIN live_batches b ON b.id = {batch_of('c.item_id')} "
+        f"CROSS JOIN items i ON i.id = c.item_id WHERE c.identity_id = :identity_id "
+        f"AND c.authored_at >= :since AND c.authored_at < :until AND {_NOT_PAST_PERIOD} "
+        f"AND +b.{_IN_REPOS}",
+        {**stretch._asdict(), "repos": as_list(repo_ids), "start": start, "end": end},
+    )
+    states = repeat(""), repeat(False), repeat(False)
+    return _as_credits(zip(repeat(stretch.identity_id), *columns, *states, strict=False))
+
+
+def with_states(store: Store, plain: list[Credit]) -> list[Credit]:
+    """A copy in which the items are as people see them."""
+    (touched,) = _columns(
+        store,
+        ["item_id"],
+        "FROM (SELECT item_id FROM item_edits UNION ALL SELECT item_id FROM item_fates)",
+    )
+    is_touched = map(set(touched).__contains__, map(attrgetter("item_id"), plain))
+    places = list(compress(count(), is_touched))
+    fresh = credits_of_items(store, {plain[place].item_id for place in places})
+    by_key = {(each.entry_id, each.identity_id): each for each in fresh}
+    credits = plain.copy()
+    for place in places:
+        credits[place] = by_key[plain[place].entry_id, plain[place].identity_id]
+    return credits
 
 
 def has_more_commits_than(
@@ -155,8 +211,24 @@ def shas_of(store: Store, commit_ids: Sequence[int]) -> list[str]:
 
 
 def _credits(store: Store, source: str, **parameters: object) -> list[Credit]:
+    return _as_credits(store.many_rows(("c.identity_id", *_PUBLISHED, *_STATE), source, parameters))
+
+
+def _as_credits(rows: Iterator[tuple[object, ...]]) -> list[Credit]:
     # As `Credit._make` does, without a call into Python for each row.
-    return list(map(tuple.__new__, repeat(Credit), store.many_rows(_COLUMNS, source, parameters)))
+    return list(map(tuple.__new__, repeat(Credit), rows))
+
+
+def _columns(
+    store: Store, columns: Sequence[str], source: str, parameters: Parameters = ()
+) -> list[list[Any]]:
+    """What `Store.many_rows` would zip. Titles are seldom equal, so none are compared."""
+    arrays = ", ".join(f"json_group_array({column})" for column in columns)
+    encoded = store.execute(f"SELECT {arrays} {source}", parameters).fetchone()
+    return [
+        from_json(array, cache_strings=column != "i.title")
+        for column, array in zip(columns, encoded, strict=True)
+    ]
 
 
 def encode_facets(traits: "Traits") -> str:
@@ -166,6 +238,11 @@ def encode_facets(traits: "Traits") -> str:
 @lru_cache(maxsize=20_000)
 def _encode(facets: Facets) -> str:
     return json.dumps(facets, ensure_ascii=False, separators=(",", ":"))
+
+
+def languages_of(encoded_facets: Collection[str]) -> list[list[str]]:
+    """For each, in order. One parse of thousands is several times quicker than one of each."""
+    return [languages for _, languages, _, _ in from_json(f"[{','.join(encoded_facets)}]")]
 
 
 @lru_cache(maxsize=20_000)

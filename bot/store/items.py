@@ -1,13 +1,13 @@
 """Read live work items and their commits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from bot.decisions import CommitMark
 from bot.records import Kind
 from bot.store.connection import Store, as_list
 from bot.store.decisions import HOLDING_MARK
-from bot.store.ids import batch_of, in_batch
+from bot.store.ids import batch_of, in_batch, position_of
 
 # The sources of a kind that are not the team's own word.
 GUESSES = "('model', 'keyword')"
@@ -117,6 +117,19 @@ def landed_beside(store: Store, item_id: int) -> list[int]:
         "AND id != ?1 ORDER BY abs(id - ?1), id",
         [item_id],
     )
+
+
+def newest_items(store: Store, repo_ids: Collection[int], start: int, end: int) -> Iterator[int]:
+    """Those whose last commit was written between the two times, in reverse order of `Work`."""
+    rows = store.execute(
+        f"SELECT i.id FROM live_batches b CROSS JOIN items i ON {in_batch('i.id')} "
+        "WHERE b.repo_id IN (SELECT value FROM json_each(?)) "
+        "AND written_at >= ? AND written_at < ? "
+        f"ORDER BY written_at DESC, b.repo_id DESC, (SELECT max({position_of('entry_id')}) "
+        "    FROM credits WHERE item_id = i.id AND authored_at = written_at) DESC, b.month DESC",
+        [as_list(repo_ids), start, end],
+    )
+    return (item_id for (item_id,) in rows)
 
 
 def guessed_items(

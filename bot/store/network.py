@@ -30,6 +30,10 @@ def all_search_terms(store: Store) -> list[tuple[int, str]]:
     return list(store.many_rows(("person_id", "term"), "FROM person_terms"))
 
 
+def people_with_term(store: Store, term: str) -> list[int]:
+    return store.column("SELECT person_id FROM person_terms WHERE term = ?", [term])
+
+
 def authors_in(store: Store, repo_ids: Collection[int], start: int, end: int) -> list[int]:
     """The people who wrote a commit in these repositories between the two times."""
     return store.column(

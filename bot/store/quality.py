@@ -1,9 +1,17 @@
 """Read what the quality metrics count, for a few items or for whole repositories."""
 
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from bot.store.connection import Store, as_list
+from bot.store.ids import in_batch, position_of
+from bot.store.together import read_together
+
+_ITEMS_PER_QUERY = 4_000
+# Enough that neither of two cores waits long for the other.
+_PARTS = 8
 
 
 class ItemFacts(NamedTuple):
@@ -32,91 +40,139 @@ class Window(NamedTuple):
     start: int
     end: int
     left_out_ids: Collection[int]
+    is_all_time: bool
 
 
-_FACTS = (
-    *("i.repo_id", "s.components", "s.has_tests_or_docs", "i.lines <= :lines", "s.is_performance"),
-    "i.landed_at <= :landed_by",
+_FLAGS = (
+    *("s.has_tests_or_docs", "i.lines <= :lines", "s.is_performance", "i.landed_at <= :landed_by"),
     "i.id IN (SELECT item_id FROM item_fates UNION SELECT value FROM json_each(:blamed))",
 )
-_IN_BATCH = "BETWEEN b.id << 24 AND ((b.id + 1) << 24) - 1"
+# The flags as the bits of one character, then the components. Python counts such texts several
+# times sooner than SQLite groups rows, which it does by sorting them.
+_NO_FLAGS = ord("@")
+_BITS = " + ".join(f"({flag}) * {1 << bit}" for bit, flag in enumerate(_FLAGS))
+_FACTS = f"char({_NO_FLAGS} + {_BITS}) || s.components"
 _IN_REPOS = "b.repo_id IN (SELECT value FROM json_each(:repos))"
 _LEFT_OUT = "(SELECT value FROM json_each(:left_out))"
-_SHAPES = f"live_batches b CROSS JOIN item_shapes s ON s.item_id {_IN_BATCH}"
 
 
-def facts_of_items(store: Store, item_ids: Collection[int], limits: Limits) -> dict[int, ItemFacts]:
-    rows = store.many_rows(
-        ("i.id", *_FACTS),
-        "FROM json_each(:items) j CROSS JOIN items i ON i.id = j.value "
-        "CROSS JOIN item_shapes s ON s.item_id = i.id",
-        {"items": as_list(item_ids), **_of_limits(limits)},
-    )
-    return {row[0]: ItemFacts._make(row[1:]) for row in rows}
+def facts_of_items(store: Store, item_ids: Sequence[int], limits: Limits) -> list[ItemFacts]:
+    """In the order given."""
+    parameters, decoded = _of_limits(limits), cache(_decoded)
+
+    def read(own: Store, start: int) -> list[ItemFacts]:
+        rows = own.many_rows(
+            ("j.key", "i.repo_id", _FACTS),
+            "FROM json_each(:items) j CROSS JOIN items i ON i.id = j.value "
+            "CROSS JOIN item_shapes s ON s.item_id = i.id",
+            {"items": as_list(item_ids[start : start + _ITEMS_PER_QUERY]), **parameters},
+        )
+        return [decoded(repo_id, encoded) for _, repo_id, encoded in sorted(rows)]
+
+    parts = read_together(store, read, range(0, len(item_ids), _ITEMS_PER_QUERY))
+    return [facts for part in parts for facts in part]
 
 
 def facts_in(store: Store, window: Window, limits: Limits) -> dict[ItemFacts, int]:
     """How many items have each set of facts."""
-    rows = store.execute(
-        f"SELECT {', '.join(_FACTS)}, count(*) "
-        f"FROM {_SHAPES} CROSS JOIN items i ON i.id = s.item_id "
-        f"WHERE {_IN_REPOS} AND i.written_at >= :start AND i.written_at < :end "
-        f"AND s.author_id NOT IN {_LEFT_OUT} GROUP BY 1, 2, 3, 4, 5, 6, 7",
+    counts = _count_texts(
+        store,
+        _FACTS,
+        f"FROM items i CROSS JOIN item_shapes s ON s.item_id = i.id WHERE {in_batch('i.id')} "
+        f"AND i.written_at >= :start AND i.written_at < :end AND s.author_id NOT IN {_LEFT_OUT}",
         _of_window(window) | _of_limits(limits),
     )
-    return {ItemFacts._make(row[:-1]): row[-1] for row in rows}
+    return {
+        _decoded(repo_id, encoded): count
+        for repo_id, found in counts.items()
+        for encoded, count in found.items()
+    }
 
 
-def component_sets(store: Store, repo_id: int) -> dict[str, int]:
-    """How many of the repository's items changed each set of components."""
-    return dict(
-        store.execute(
-            f"SELECT components, count(*) FROM {_SHAPES} "
-            "WHERE b.repo_id = ? AND components != '' GROUP BY components",
-            [repo_id],
-        )
-    )
+def component_sets(store: Store, repo_ids: Collection[int]) -> dict[int, Counter[str]]:
+    """For each repository, how many of its items changed each set of components."""
+    source = f"FROM item_shapes WHERE {in_batch('item_id')} AND components != ''"
+    return _count_texts(store, "components", source, {"repos": as_list(repo_ids)})
 
 
 def blamed_items(store: Store, repo_ids: Collection[int]) -> dict[int, int]:
     """Each item that a later bug fix in its repository names, with the first such fix."""
     rows = store.execute(
         "WITH fixes AS MATERIALIZED (SELECT f.id, f.repo_id, f.landed_at, target "
-        f"    FROM live_batches b CROSS JOIN blames ON item_id {_IN_BATCH} "
+        f"    FROM live_batches b CROSS JOIN blames ON {in_batch('item_id')} "
         f"    CROSS JOIN live_items f ON f.id = item_id WHERE {_IN_REPOS} AND f.kind = 'bug'), "
+        "numbers AS (SELECT repo_id, substr(target, 2) + 0 AS number FROM fixes "
+        "    WHERE target GLOB '#*'), "
         "pulls AS MATERIALIZED (SELECT i.id, i.repo_id, '#' || pull_number AS target "
-        f"    FROM live_batches b CROSS JOIN items i ON i.id {_IN_BATCH} "
-        f"    WHERE {_IN_REPOS} AND '#' || pull_number IN (SELECT target FROM fixes)), "
+        f"    FROM live_batches b CROSS JOIN items i ON {in_batch('i.id')} "
+        "    WHERE b.repo_id IN (SELECT repo_id FROM numbers) "
+        "    AND pull_number IN (SELECT number FROM numbers)), "
         "named AS (SELECT p.id AS item_id, f.* FROM fixes f JOIN pulls p USING (repo_id, target) "
         "    UNION ALL SELECT e.item_id, f.* FROM fixes f "
         "    CROSS JOIN commits c ON c.sha >= target AND c.sha < target || 'g' "
         "    CROSS JOIN live_entries e ON e.commit_id = c.id AND e.repo_id = f.repo_id) "
         "SELECT item_id, n.id FROM named n CROSS JOIN items i ON i.id = item_id "
-        "WHERE (i.landed_at, i.id & 0xFFFFFF) < (n.landed_at, n.id & 0xFFFFFF) "
-        "ORDER BY n.landed_at DESC, n.id & 0xFFFFFF DESC",
+        f"WHERE (i.landed_at, {position_of('i.id')}) < (n.landed_at, {position_of('n.id')}) "
+        f"ORDER BY n.landed_at DESC, {position_of('n.id')} DESC",
         {"repos": as_list(repo_ids)},
     )
     return dict(rows)
 
 
 def ai_entry_ids(store: Store, repo_ids: Collection[int]) -> set[int]:
-    query = (
-        "SELECT entry_id FROM live_batches b "
-        f"CROSS JOIN ai_entries ON entry_id {_IN_BATCH} WHERE {_IN_REPOS}"
+    source = (
+        f"FROM live_batches b CROSS JOIN ai_entries ON {in_batch('entry_id')} WHERE {_IN_REPOS}"
     )
-    return set(store.column(query, {"repos": as_list(repo_ids)}))
+    return {each for (each,) in store.many_rows(["entry_id"], source, {"repos": as_list(repo_ids)})}
 
 
 def ai_commits_in(store: Store, window: Window) -> tuple[int, int]:
     """How many commits declare an AI tool, and how many there are."""
-    declared, total = store.execute(
-        "SELECT total(entry_id IN (SELECT entry_id FROM ai_entries)), count(*) "
-        f"FROM live_batches b CROSS JOIN credits ON item_id {_IN_BATCH} WHERE {_IN_REPOS} "
-        "AND helped_id IS NULL AND authored_at >= :start AND authored_at < :end "
-        f"AND identity_id NOT IN {_LEFT_OUT}",
-        _of_window(window),
-    ).fetchone()
-    return int(declared), total
+    counted = (
+        f"{_IN_REPOS} AND helped_id IS NULL AND authored_at >= :start AND authored_at < :end "
+        f"AND identity_id NOT IN {_LEFT_OUT}"
+    )
+    declared = (
+        f"SELECT count(*) FROM live_batches b CROSS JOIN ai_entries a ON {in_batch('a.entry_id')} "
+        "CROSS JOIN entries e ON e.id = a.entry_id "
+        f"CROSS JOIN credits c ON c.item_id = e.item_id AND c.entry_id = e.id WHERE {counted}"
+    )
+    total = (
+        f"SELECT total(commits) FROM activity b WHERE {_IN_REPOS} "
+        f"AND identity_id NOT IN {_LEFT_OUT}"
+        if window.is_all_time
+        else f"SELECT count(*) FROM live_batches b CROSS JOIN credits ON {in_batch('item_id')} "
+        f"WHERE {counted}"
+    )
+    k, n = store.execute(f"SELECT ({declared}), ({total})", _of_window(window)).fetchone()
+    return k, int(n)
+
+
+def _count_texts(
+    store: Store, text: str, source: str, parameters: Mapping[str, object]
+) -> dict[int, Counter[str]]:
+    """By repository, over the rows that `source` has for each live batch `b` in `:repos`."""
+
+    def count(own: Store, part: int) -> dict[int, Counter[str]]:
+        counts: dict[int, Counter[str]] = defaultdict(Counter)
+        for repo_id, lines in own.execute(
+            f"SELECT repo_id, (SELECT group_concat({text}, char(10)) {source}) "
+            f"FROM live_batches b WHERE {_IN_REPOS} AND b.id % {_PARTS} = :part",
+            {**parameters, "part": part},
+        ):
+            counts[repo_id].update(lines.split("\n") if lines else ())
+        return counts
+
+    summed: dict[int, Counter[str]] = defaultdict(Counter)
+    for counts in read_together(store, count, range(_PARTS)):
+        for repo_id, found in counts.items():
+            summed[repo_id].update(found)
+    return summed
+
+
+def _decoded(repo_id: int, encoded: str) -> ItemFacts:
+    bits = ord(encoded[0]) - _NO_FLAGS
+    return ItemFacts(repo_id, encoded[1:], *(bool(bits >> bit & 1) for bit in range(len(_FLAGS))))
 
 
 def _of_limits(limits: Limits) -> dict[str, object]:
@@ -125,5 +181,5 @@ def _of_limits(limits: Limits) -> dict[str, object]:
 
 
 def _of_window(window: Window) -> dict[str, object]:
-    repo_ids, start, end, left_out = window
+    repo_ids, start, end, left_out, _ = window
     return {"repos": as_list(repo_ids), "start": start, "end": end, "left_out": as_list(left_out)}

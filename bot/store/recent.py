@@ -1,20 +1,24 @@
 """Keep a busy person's credits for the clicks that follow their card.
 
-Published rows change only with the generation, and people's edits are compared at every use.
+Published rows change only with the generation, and people's edits are read again at every use.
 """
 
 import time
 from collections.abc import Collection
+from functools import partial
+from itertools import chain
 from threading import Lock
 from typing import NamedTuple
 
 from bot.store.batches import generation
 from bot.store.connection import Store
-from bot.store.credits import Credit, credits_of_identities, credits_of_items
+from bot.store.credits import Credit, plain_credits, stretches_of, with_states
+from bot.store.together import read_together
 
-# Fewer are read again in about the time that comparing the edits takes.
+# Fewer are read again in a few milliseconds.
 FEWEST_KEPT = 2_000
 _MOST_LISTS = 8
+_STRETCH = 2_000
 # Short, since a restored backup counts its generations a second time.
 _SECONDS = 300
 
@@ -22,7 +26,6 @@ _SECONDS = 300
 class _Kept(NamedTuple):
     generation: int
     until: float
-    edits: set[tuple[int, ...]]
     credits: list[Credit]
 
 
@@ -33,20 +36,26 @@ _kept: dict[object, _Kept] = {}
 def recent_credits(
     store: Store, identity_ids: Collection[int], repo_ids: Collection[int], start: int, end: int
 ) -> list[Credit]:
-    """What `credits_of_identities` gives. Threads share the list, so do not change it."""
+    """What `credits_by_identity` gives, in one list."""
     with store.snapshot():
         key = (store.path.absolute(), frozenset(identity_ids), frozenset(repo_ids), start, end)
         current = generation(store)
-        kept = _still_good(current).get(key)
-        if kept:
-            edits = _edits(store)
-            credits = _read_again(store, kept.credits, {row[0] for row in edits ^ kept.edits})
-            _keep(key, kept._replace(edits=edits, credits=credits))
-        else:
-            credits = credits_of_identities(store, identity_ids, repo_ids, start, end)
-            if len(credits) >= FEWEST_KEPT:
-                _keep(key, _Kept(current, time.monotonic() + _SECONDS, _edits(store), credits))
-    return credits
+        kept = _still_good(current).get(key) or _Kept(
+            current,
+            time.monotonic() + _SECONDS,
+            _read(store, identity_ids, repo_ids, start, end),
+        )
+        if len(kept.credits) >= FEWEST_KEPT:
+            _keep(key, kept)
+        return with_states(store, kept.credits)
+
+
+def _read(
+    store: Store, identity_ids: Collection[int], repo_ids: Collection[int], start: int, end: int
+) -> list[Credit]:
+    stretches = [each for one in identity_ids for each in stretches_of(store, one, start, _STRETCH)]
+    read = partial(plain_credits, repo_ids=repo_ids, start=start, end=end)
+    return list(chain.from_iterable(read_together(store, read, stretches)))
 
 
 def _still_good(current: int) -> dict[object, _Kept]:
@@ -56,18 +65,6 @@ def _still_good(current: int) -> dict[object, _Kept]:
             if kept.generation != current or kept.until < time.monotonic():
                 del _kept[key]
         return dict(_kept)
-
-
-def _edits(store: Store) -> set[tuple[int, ...]]:
-    columns = ("item_id", "kind", "title", "highlight", "withheld")
-    return set(store.many_rows(columns, "FROM item_edits"))
-
-
-def _read_again(store: Store, credits: list[Credit], item_ids: set[int]) -> list[Credit]:
-    if not item_ids:
-        return credits
-    fresh = {(c.entry_id, c.identity_id): c for c in credits_of_items(store, item_ids)}
-    return [fresh[c.entry_id, c.identity_id] if c.item_id in item_ids else c for c in credits]
 
 
 def _keep(key: object, kept: _Kept) -> None:

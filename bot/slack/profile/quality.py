@@ -25,7 +25,7 @@ class Quality(ProfileScreen):
         where = name_list(names, 1) if len(names) == 1 else f"the same {len(names):,} repositories"
         blocks = [*self.heading(reader, scope, "Quality metrics"), section(_WARNING)]
         for each in DEFINITIONS:
-            rate, baseline = measure.sample(each.key).rate, measure.baseline(each.key)
+            rate, baseline = measure.rate(each.key), measure.baseline(each.key)
             figure = f"*{rate.text}*" if rate.n else "nothing to count"
             lines = [f"*{each.name}:* {figure}", f"{each.label}."]
             if baseline and baseline.n:

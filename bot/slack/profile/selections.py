@@ -89,8 +89,5 @@ def _shared_with(reader: Reader, scope: Scope, key: str) -> Selection:
 def _of_metric(reader: Reader, scope: Scope, key: str, *, is_counted: bool) -> Selection:
     require_quality(reader, scope)
     measure = Measure(reader, scope)
-    sample = measure.sample(key)
-    if is_counted:
-        return Selection(SIDES[key][0], sample.counted)
-    fixes = measure.fixes if key == "correctness" else {}
-    return Selection(SIDES[key][1], sample.not_counted, fixes)
+    fixes = measure.fixes if key == "correctness" and not is_counted else {}
+    return Selection(SIDES[key][not is_counted], measure.side(key, is_counted=is_counted), fixes)

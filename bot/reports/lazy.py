@@ -1,0 +1,80 @@
+"""Lists too long to hold, which are read a part at a time, and their JSON."""
+
+import json
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Annotated, TypeVar, overload
+
+from pydantic import BaseModel, PlainSerializer, SerializationInfo, SkipValidation
+from pydantic_core import to_jsonable_python
+
+Element = TypeVar("Element")
+
+_AT_ONCE = 1_000
+_INDENT = "  "
+_ENCODER = json.JSONEncoder(indent=_INDENT, ensure_ascii=False, default=to_jsonable_python)
+
+
+class Lazy(Sequence[Element]):
+    """One element for each id. It can be read only while the `Reader` behind `load` is open."""
+
+    def __init__(self, ids: Iterable[int], load: Callable[[Sequence[int]], list[Element]]) -> None:
+        self._ids, self._load = array("q", ids), load
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __iter__(self) -> Iterator[Element]:
+        for start in range(0, len(self), _AT_ONCE):
+            yield from self[start : start + _AT_ONCE]
+
+    @overload
+    def __getitem__(self, place: int) -> Element: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> list[Element]: ...
+
+    def __getitem__(self, place: int | slice) -> Element | list[Element]:
+        if isinstance(place, slice):
+            return self._load(self._ids[place])
+        return self._load([self._ids[place]])[0]
+
+    def among(self, ids: Collection[int]) -> list[Element]:
+        return self._load([each for each in self._ids if each in ids])
+
+
+def _dumped(listed: Sequence[object], info: SerializationInfo) -> object:
+    return list(listed) if info.mode_is_json() else listed
+
+
+# A model's field that holds a list or, in a very long report, a `Lazy`.
+Listed = Annotated[Sequence[Element], SkipValidation, PlainSerializer(_dumped)]
+
+
+def json_pieces(value: object, margin: str = "\n") -> Iterator[str]:
+    """Indented JSON, without holding any `Lazy` whole."""
+    if isinstance(value, BaseModel):
+        value = value.model_dump()
+    inner = margin + _INDENT
+    if isinstance(value, Lazy):
+        for place, element in enumerate(value):
+            yield ("," if place else "[") + inner + _ENCODER.encode(element).replace("\n", inner)
+        yield f"{margin}]" if value else "[]"
+    elif isinstance(value, dict) and _holds_lazy(value):
+        for place, (key, element) in enumerate(value.items()):
+            yield f"{',' if place else '{'}{inner}{_ENCODER.encode(key)}: "
+            yield from json_pieces(element, inner)
+        yield margin + "}"
+    elif isinstance(value, list) and _holds_lazy(value):
+        for place, element in enumerate(value):
+            yield ("," if place else "[") + inner
+            yield from json_pieces(element, inner)
+        yield f"{margin}]"
+    else:
+        yield _ENCODER.encode(value).replace("\n", margin)
+
+
+def _holds_lazy(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_holds_lazy, value.values() if isinstance(value, dict) else value))
+    return type(value) is Lazy
