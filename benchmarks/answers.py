@@ -1,11 +1,12 @@
 """Time the answers of a real `contribot serve` through the stand-in, alone and during a sync.
 
-    uv run python -m benchmarks.answers FOLDER [--sync-seconds 30]
+    uv run python -m benchmarks.answers FOLDER [--small-syncs 10] [--sync-seconds 30]
 
 FOLDER holds `contribot.db` and `clone.git`, as `benchmarks/sync.py --keep` leaves them. The work
 is done on a copy, which gets 3,000 tags first. A time runs from sending a request to the arrival of
-its answer, and no first request is left out. Then 50 members ask at once, round after round, while
-`contribot sync --rebuild` writes. It ends with status 1 if a request goes wrong or a tag is lost.
+its answer, and no first request is left out. Then 50 members ask at once, round after round: while
+syncs of ten new commits are published back to back, and while `contribot sync --rebuild` writes.
+It ends with status 1 if a request goes wrong or a tag is lost.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from pathlib import Path
 from threading import Barrier
 from typing import NamedTuple
 
+from benchmarks.sync import CONTRIBOT, git
 from bot.corrections.tags import tag_item
 from bot.decisions import Actor
 from bot.playground import StandIn
@@ -36,7 +38,6 @@ from bot.store import Store, batches, decisions, open_store, people, repos
 from bot.store.migrations import copy_database
 from bot.store.people import Person
 
-CONTRIBOT = str(Path(sys.executable).with_name("contribot"))
 TAGS = 3_000
 SAMPLES = 40
 AT_ONCE = 50
@@ -219,7 +220,44 @@ def crowd(askers: Sequence[Asker], scene: Scene) -> list[Callable[[], Timing]]:
     return requests
 
 
-def during_a_sync(
+def add_ten_commits(clone: Path) -> None:
+    """They land in the same month as the last one, which a sync then has to publish again."""
+    parent, landed = git(clone, "log", "-1", "--format=%H %ct").split()
+    branch, stream = git(clone, "symbolic-ref", "HEAD"), ""
+    for n in range(10):
+        stream += (
+            f"commit {branch}\ncommitter New Comer <new@comer.test> {landed} +0000\n"
+            f"data <<END\nAdd note {n} after {parent[:7]}\nEND\n"
+            + ("" if n else f"from {parent}\n")
+            + f"M 100644 inline notes/{n}.md\ndata <<END\n{parent}\nEND\n"
+        )
+    command = ["git", "-C", str(clone), "fast-import", "--quiet"]
+    subprocess.run(command, input=stream, text=True, check=True)
+
+
+def during_small_syncs(
+    requests: Sequence[Callable[[], Timing]], store: Store, env: dict[str, str], count: int
+) -> list[Timing]:
+    def sync_again_and_again() -> None:
+        for _ in range(count):
+            add_ten_commits(store.path.with_name("clone.git"))
+            with running("sync", env=env) as sync:
+                if sync.wait():
+                    raise SystemExit(f"A sync failed:\n{log_of(store)}")
+
+    before, timings = batches.generation(store), []
+    with ThreadPoolExecutor(1) as pool:
+        syncing = pool.submit(sync_again_and_again)
+        while not (timings and syncing.done()):
+            timings += all_at_once(requests)
+        syncing.result()
+    if (published := batches.generation(store) - before) < count:
+        raise SystemExit(f"Only {published} of {count} syncs published:\n{log_of(store)}")
+    report_rounds("small syncs", timings, f"{count} syncs of ten commits were published")
+    return timings
+
+
+def during_a_rebuild(
     requests: Sequence[Callable[[], Timing]], store: Store, env: dict[str, str], seconds: float
 ) -> list[Timing]:
     newest_batch = partial(store.value, "SELECT max(id) FROM batches")
@@ -231,15 +269,24 @@ def during_a_sync(
         while sync.poll() is None and time.monotonic() < deadline:
             timings += all_at_once(requests)
         if sync.returncode or not timings:
-            raise SystemExit(f"The rebuild failed:\n{(store.path.parent / 'log').read_text()}")
+            raise SystemExit(f"The rebuild failed:\n{log_of(store)}")
         ending = "was stopped" if sync.returncode is None else "finished"
-    row(f"{AT_ONCE} at once, during a rebuild", timings)
-    print(
-        f"\nIn {len(timings) // AT_ONCE} rounds the rebuild wrote {newest_batch() - before} months "
-        f"and {ending}.\nSlowest acknowledgement: "
-        f"{1000 * max(each.acknowledged for each in timings):.0f} ms."
-    )
+    months = newest_batch() - before
+    report_rounds("a rebuild", timings, f"the rebuild wrote {months} months and {ending}")
     return timings
+
+
+def report_rounds(during: str, timings: Sequence[Timing], meanwhile: str) -> None:
+    row(f"{AT_ONCE} at once, during {during}", timings)
+    slowest = 1000 * max(each.acknowledged for each in timings)
+    print(
+        f"  In {len(timings) // AT_ONCE} rounds {meanwhile}. "
+        f"Slowest acknowledgement: {slowest:.0f} ms."
+    )
+
+
+def log_of(store: Store) -> str:
+    return store.path.with_name("log").read_text()
 
 
 def count_lost(store: Store, askers: Iterable[Asker]) -> int:
@@ -255,21 +302,23 @@ def count_lost(store: Store, askers: Iterable[Asker]) -> int:
     return lost
 
 
-def measure(store: Store, clone: Path, sync_seconds: float) -> bool:
-    scene, link = prepare(store), store.path.with_name("clone.git")
+def measure(store: Store, source: Path, small_syncs: int, sync_seconds: float) -> bool:
+    scene, clone = prepare(store), store.path.with_name("clone.git")
     # `serve` starts with a sync of its own. Without the clone, that one ends at once.
-    store.execute("UPDATE repos SET source = ?, error = ''", [str(link)])
+    store.execute("UPDATE repos SET source = ?, error = ''", [str(clone)])
     env = {"CONTRIBOT_DB": str(store.path), "CONTRIBOT_PORT": "0", "CONTRIBOT_LEARN": "false"}
     env["CONTRIBOT_QUALITY"] = "everyone"
     with StandIn(timeout=PATIENCE_SECONDS) as slack, running("serve", env=env | slack.env()):
         slack.wait_connected()
         slack.wait_for(lambda: store.value("SELECT error FROM repos"), what="serve's own sync")
-        link.symlink_to(clone)
+        git(source, "clone", "-q", "--bare", "--shared", ".", clone)
         first, *askers = (Asker(slack, f"Member {n}") for n in range(AT_ONCE + 1))
         timings = one_at_a_time(first, scene, store)
-        timings += during_a_sync(crowd(askers, scene), store, env, sync_seconds)
+        requests = crowd(askers, scene)
+        timings += during_small_syncs(requests, store, env, small_syncs)
+        timings += during_a_rebuild(requests, store, env, sync_seconds)
     wrong = sum(not each.is_right for each in timings)
-    locked = (store.path.parent / "log").read_text().count("database is locked")
+    locked = log_of(store).count("database is locked")
     lost = count_lost(store, [first, *askers])
     print(
         f"Unanswered or answered with an error: {wrong} of {len(timings):,}. "
@@ -285,6 +334,7 @@ def main() -> None:
     parser.add_argument(
         "--sync-seconds", type=float, default=30, help="stop the rebuild after this much writing"
     )
+    parser.add_argument("--small-syncs", type=int, default=10, help="how many to run back to back")
     arguments = parser.parse_args()
     folder = arguments.folder.absolute()
     # The stand-in's threads would otherwise add their waits for each other to every time.
@@ -294,7 +344,9 @@ def main() -> None:
         with open_store(folder / "contribot.db") as original:
             copy_database(original.db.conn, copy)
         with open_store(copy) as store:
-            is_sound = measure(store, folder / "clone.git", arguments.sync_seconds)
+            is_sound = measure(
+                store, folder / "clone.git", arguments.small_syncs, arguments.sync_seconds
+            )
     raise SystemExit(not is_sound)
 
 
