@@ -61,14 +61,19 @@ def in_bars(months: list[ActivityMonth], most: int) -> tuple[str, list[Bar]]:
     """The finest of month, quarter and year that fits. Years that do not fit share the first."""
     fitting = (unit for unit in _UNITS if len(set(map(_UNITS[unit], months))) <= most)
     unit = next(fitting, "year")
-    bars = [_summed(label, list(run)) for label, run in groupby(months, _UNITS[unit])]
+    bars = [summed(label, run) for label, run in runs_of(months, unit)]
     if len(bars) <= most:
         return unit, bars
     earliest, rest = bars[: 1 - most], bars[1 - most :]
-    return "year", [_summed(f"to {earliest[-1].label}", earliest), *rest]
+    return "year", [summed(f"to {earliest[-1].label}", earliest), *rest]
 
 
-def _summed(label: str, bars: Sequence[Bar]) -> Bar:
+def runs_of(months: list[ActivityMonth], unit: str) -> list[tuple[str, list[ActivityMonth]]]:
+    """Each month, quarter or year, by its label."""
+    return [(label, list(run)) for label, run in groupby(months, _UNITS[unit])]
+
+
+def summed(label: str, bars: Sequence[Bar]) -> Bar:
     return Bar(
         label=label,
         commits=sum(bar.commits for bar in bars),

@@ -1,12 +1,11 @@
-"""Lay out the activity chart of a page: a bar for each month, empty ones included."""
+"""Lay out the activity chart of a page: its axes, and where each bar leads."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from bot.periods import MONTH_NAMES, month_label, months_between
-
-if TYPE_CHECKING:
-    from bot.reports.work import Totals
+from bot.periods import MONTH_NAMES, month_label
+from bot.reports.activity import Bar, activity, runs_of, summed
+from bot.reports.work import Totals
 
 # A longer history gets a bar for each year.
 _MOST_MONTHS = 180
@@ -14,51 +13,36 @@ _MOST_MONTHS = 180
 _MOST_LABELS = 7
 
 
-class Bar(NamedTuple):
+class Column(NamedTuple):
+    bar: Bar
     # The latest month of the bar that has work, or empty.
     month: str
-    name: str
     # What stands under it on the axis, or empty.
-    label: str
-    features: int
-    bugs: int
-    upkeep: int
-
-    @property
-    def total(self) -> int:
-        return self.features + self.bugs + self.upkeep
+    tick: str
 
 
-class Bars(NamedTuple):
-    bars: list[Bar]
+class Chart(NamedTuple):
+    columns: list[Column]
     # "month" or "year".
     unit: str
     # An even, round number that no bar passes.
     top: int
 
 
-def activity_bars(totals_by_month: Mapping[str, "Totals"]) -> Bars:
-    """From the earliest month given to the latest."""
-    months = months_between(min(totals_by_month), max(totals_by_month)) if totals_by_month else []
-    is_yearly = len(months) > _MOST_MONTHS
-    groups: dict[str, list[str]] = {}
-    for month in months:
-        held = groups.setdefault(month[:4] if is_yearly else month, [])
-        held += [month] if month in totals_by_month else []
-    labels = _year_labels(list(groups)) if len(months) > 24 else _month_labels(months)
-    bars = [
-        Bar(
-            month=max((each for each in held if totals_by_month[each].commits), default=""),
-            name=key if is_yearly else month_label(key),
-            label=labels.get(key, ""),
-            features=sum(totals_by_month[month].features for month in held),
-            bugs=sum(totals_by_month[month].bugs for month in held),
-            upkeep=sum(totals_by_month[month].upkeep for month in held),
+def activity_bars(totals_by_month: Mapping[str, Totals]) -> Chart:
+    months = activity(totals_by_month)
+    unit = "year" if len(months) > _MOST_MONTHS else "month"
+    runs = {label if unit == "year" else run[0].month: run for label, run in runs_of(months, unit)}
+    ticks = _year_labels(list(runs)) if len(months) > 24 else _month_labels(list(runs))
+    columns = [
+        Column(
+            summed(key if unit == "year" else month_label(key), run),
+            month=max((each.month for each in run if each.commits), default=""),
+            tick=ticks.get(key, ""),
         )
-        for key, held in groups.items()
+        for key, run in runs.items()
     ]
-    tallest = max((bar.total for bar in bars), default=0)
-    return Bars(bars, "year" if is_yearly else "month", _round_up(tallest))
+    return Chart(columns, unit, _round_up(max((each.bar.items for each in columns), default=0)))
 
 
 def _month_labels(months: list[str]) -> dict[str, str]:
