@@ -10,8 +10,8 @@ from bot.identity.links import waiting_claims
 from bot.records import Identity
 from bot.reports.reader import Reader, with_address
 from bot.store import people
+from bot.store.links import standing_links
 from bot.store.people import Person
-from bot.sync.people import standing_links
 
 
 class Candidate(BaseModel):
