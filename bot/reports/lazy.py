@@ -3,6 +3,7 @@
 import json
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Annotated, TypeVar, overload
 
 from pydantic import BaseModel, PlainSerializer, SerializationInfo, SkipValidation
@@ -20,6 +21,9 @@ class Lazy(Sequence[Element]):
 
     def __init__(self, ids: Iterable[int], load: Callable[[Sequence[int]], list[Element]]) -> None:
         self._ids, self._load = array("q", ids), load
+        # A profile lists each commit many times, and their ids fit in half the room.
+        with suppress(OverflowError):
+            self._ids = array("I", self._ids)
 
     def __len__(self) -> int:
         return len(self._ids)

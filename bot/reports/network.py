@@ -8,7 +8,7 @@ from functools import lru_cache
 from pydantic import BaseModel
 
 from bot.analysis.paths import place_of
-from bot.analysis.people import is_public_domain, sort_key
+from bot.analysis.people import is_public_domain
 from bot.periods import month_of
 from bot.reports.citations import Cited, cite
 from bot.reports.reader import Reader
@@ -105,9 +105,8 @@ def colleagues(person: Person, others: list[Person]) -> list[Person]:
 
 def closest(reader: Reader, scope: Scope) -> list[tuple[Person, Tie]]:
     ties = ties_of(reader, scope)
-    found = sorted(
-        _listed(reader, ties), key=lambda each: (-ties[each.id].closeness, sort_key(each.name))
-    )
+    # The sort is stable, so equals stay in alphabetical order.
+    found = sorted(_listed(reader, ties), key=lambda each: -ties[each.id].closeness)
     return [(person, ties[person.id]) for person in found[:_MOST_COLLABORATORS]]
 
 

@@ -44,10 +44,14 @@ def small_print(profile: "Profile") -> str:
         sentences.append(
             f"Not counted: {count_of(totals.coauthored_commits, 'co-authored commit')}."
         )
-    if totals.excluded_lines:
-        lines = count_of(totals.excluded_lines, "line")
-        sentences.append(f"Left out: {lines} in generated, vendored and lock files.")
-    return " ".join([*sentences, *profile.notes])
+    return " ".join([*sentences, *lines_left_out(totals), *profile.notes])
+
+
+def lines_left_out(totals: "Totals") -> list[str]:
+    """One sentence, or none."""
+    lines = count_of(totals.excluded_lines, "line")
+    sentence = f"Left out: {lines} in generated, vendored and lock files."
+    return [sentence] if totals.excluded_lines else []
 
 
 def head_count(profile: "Profile") -> str:

@@ -54,9 +54,14 @@ class Work:
     shares: list[Share] = field(default_factory=list)
     # Whose work it is. None for a group, whose items are shown whole.
     identity_ids: Collection[int] | None = None
+    # Set for a part of `by_month`.
+    month: str = ""
 
     @cached_property
     def totals(self) -> Totals:
+        if not self.month:
+            # A report needs the months' totals too, so each row is read only for those.
+            return _summed([part.totals for part in self.by_month.values()])
         lasts = list(map(itemgetter(-1), self.shares))
         kinds = list(map(attrgetter("kind"), lasts))
         features, bugs, upkeep = kinds.count("feature"), kinds.count("bug"), kinds.count("upkeep")
@@ -71,29 +76,25 @@ class Work:
             upkeep=upkeep,
             lines=sum(map(attrgetter("lines"), self.commits)),
             excluded_lines=sum(map(attrgetter("excluded_lines"), self.commits)),
-            active_months=len(self.active_months),
-            feature_share=features / (features + bugs) if features + bugs else None,
+            active_months=int(bool(self.commits)),
+            feature_share=_feature_share(features, bugs),
             reverted=countOf(map(attrgetter("fate"), lasts), "reverted"),
         )
 
     @cached_property
     def active_months(self) -> list[str]:
         """Oldest first."""
-        return list(self._commits_by_month)
-
-    @cached_property
-    def _commits_by_month(self) -> dict[str, list[Credit]]:
-        return _runs_by_month(self.commits, _WRITTEN, self.zone)
+        return [month for month, part in reversed(self.by_month.items()) if part.commits]
 
     @cached_property
     def by_month(self) -> dict[str, "Work"]:
         """By when it was written, newest first."""
-        commits = self._commits_by_month
+        commits = _runs_by_month(self.commits, _WRITTEN, self.zone)
         coauthored = _runs_by_month(self.coauthored, _WRITTEN, self.zone)
         shares = _runs_by_month(self.shares, _finished, self.zone)
         return {
             month: self._part(
-                commits.get(month, []), coauthored.get(month, []), shares.get(month, [])
+                commits.get(month, []), coauthored.get(month, []), shares.get(month, []), month
             )
             for month in sorted({*commits, *coauthored, *shares}, reverse=True)
         }
@@ -102,6 +103,10 @@ class Work:
     def commits_by_repo(self) -> Counter[int]:
         """Written or co-authored."""
         return Counter(map(attrgetter("repo_id"), chain(self.commits, self.coauthored)))
+
+    @cached_property
+    def highlighted_ids(self) -> set[int]:
+        return {credit.item_id for credit in self.commits if credit.highlight}
 
     def split(self, key: Callable[[Credit], Key]) -> dict[Key, "Work"]:
         """Parts by something that an item's commits share, such as its repository or area."""
@@ -129,10 +134,22 @@ class Work:
         item_ids = set(map(attrgetter("item_id"), kept))
         return self._part(kept, [], [each for each in self.shares if each[0].item_id in item_ids])
 
-    def _part(self, commits: list[Credit], coauthored: list[Credit], shares: list[Share]) -> "Work":
+    def _part(
+        self, commits: list[Credit], coauthored: list[Credit], shares: list[Share], month: str = ""
+    ) -> "Work":
         return Work(
-            self.zone, self.upkeep_as_feature, commits, coauthored, shares, self.identity_ids
+            self.zone, self.upkeep_as_feature, commits, coauthored, shares, self.identity_ids, month
         )
+
+
+def _summed(parts: list[Totals]) -> Totals:
+    counts = Totals.model_fields.keys() - {"feature_share"}
+    sums = {name: sum(map(attrgetter(name), parts)) for name in counts}
+    return Totals(**sums, feature_share=_feature_share(sums["features"], sums["bugs"]))
+
+
+def _feature_share(features: int, bugs: int) -> float | None:
+    return features / (features + bugs) if features + bugs else None
 
 
 def work_of_people(

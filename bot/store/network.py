@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from bot.store.connection import Store, as_list
 from bot.store.ids import batch_of, in_batch
+from bot.store.together import read_together
 
-_COMMITS_PER_QUERY = 2_000
+_IDS_PER_QUERY = 2_000
 
 
 class Touch(NamedTuple):
@@ -47,14 +48,19 @@ def authors_in(store: Store, repo_ids: Collection[int], start: int, end: int) ->
     )
 
 
-def partners_in(store: Store, item_ids: Collection[int]) -> list[tuple[int, int]]:
+def partners_in(store: Store, item_ids: Collection[int]) -> set[tuple[int, int]]:
     """(commit, identity) for everyone credited with these items' co-authored commits."""
-    return store.execute(
-        "SELECT DISTINCT c.commit_id, p.identity_id FROM json_each(?) j "
-        "CROSS JOIN credits c ON c.item_id = j.value AND c.helped_id IS NOT NULL "
-        "CROSS JOIN credits p ON p.item_id = c.item_id AND p.entry_id = c.entry_id",
-        [as_list(item_ids)],
-    ).fetchall()
+
+    def read(own: Store, some: list[int]) -> Iterator[tuple[int, int]]:
+        return own.many_rows(
+            ("c.commit_id", "p.identity_id"),
+            "FROM json_each(?) j "
+            "CROSS JOIN credits c ON c.item_id = j.value AND c.helped_id IS NOT NULL "
+            "CROSS JOIN credits p ON p.item_id = c.item_id AND p.entry_id = c.entry_id",
+            [as_list(some)],
+        )
+
+    return {pair for part in read_together(store, read, _in_parts(item_ids)) for pair in part}
 
 
 def touches_in_batch(store: Store, batch_id: int, start: int, end: int) -> list[Touch]:
@@ -70,14 +76,18 @@ def touches_in_batch(store: Store, batch_id: int, start: int, end: int) -> list[
 
 
 def paths_of(store: Store, commit_ids: Collection[int]) -> Iterator[tuple[int, list[str]]]:
-    ids = sorted(commit_ids)
-    for start in range(0, len(ids), _COMMITS_PER_QUERY):
+    for some in _in_parts(commit_ids):
         for commit_id, files in store.many_rows(
             ("commit_id", "json(files)"),
             "FROM json_each(?) j CROSS JOIN commit_details ON commit_id = j.value",
-            [as_list(ids[start : start + _COMMITS_PER_QUERY])],
+            [as_list(some)],
         ):
             yield commit_id, _paths(files)
+
+
+def _in_parts(ids: Collection[int]) -> list[list[int]]:
+    ordered = sorted(ids)
+    return [ordered[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY)]
 
 
 def _paths(files: list[list[Any]]) -> list[str]:

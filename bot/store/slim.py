@@ -1,6 +1,7 @@
 """Credits in 200 bytes each instead of 500, for a report on a whole long history."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple, cast
 
@@ -22,7 +23,8 @@ class _Common(NamedTuple):
     withheld: bool
 
 
-class _Slim(NamedTuple):
+@dataclass(slots=True)
+class _Slim:
     item_id: int
     commit_id: int
     authored_at: int

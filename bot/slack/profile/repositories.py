@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from bot.periods import month_label
+from bot.reports.phrases import month_span
 from bot.reports.profile import RepoCard, by_repo, repo_card
 from bot.reports.reader import Reader
 from bot.reports.scopes import Scope
@@ -51,7 +51,7 @@ class Repositories(ProfileScreen):
 
 def _described(card: RepoCard) -> str:
     totals = card.totals
-    span = " to ".join(map(month_label, dict.fromkeys((card.first_month, card.last_month))))
+    span = month_span([card.first_month, card.last_month])
     counts = [totals_line(totals), count_of(totals.lines, "line")] if totals.commits else []
     if totals.coauthored_commits:
         counts.append(count_of(totals.coauthored_commits, "co-authored commit"))

@@ -1,11 +1,10 @@
 """The profile's first screen: a card that computes only what it shows."""
 
-from operator import attrgetter
-
 from bot.reports.citations import latest_of
 from bot.reports.items import items_of
 from bot.reports.narratives import summary_narrative
 from bot.reports.ownership import sole_areas
+from bot.reports.phrases import lines_left_out
 from bot.reports.reader import Reader
 from bot.reports.reviews import avatar_of
 from bot.reports.scopes import Scope
@@ -34,7 +33,7 @@ class Card(ProfileScreen):
         top = [*self.heading(reader, scope), section(prose(summary), _avatar(reader, scope))]
         if work.commits or work.coauthored:
             top.append(fields(_statistics(work.totals)) | {"accessory": self._figures(work)})
-        if notes := [*_lines_left_out(work.totals), *scope.notes]:
+        if notes := [*lines_left_out(work.totals), *scope.notes]:
             top.append(context(escape(" ".join(notes))))
         bottom = []
         if lines := _at_a_glance(reader, scope):
@@ -60,7 +59,7 @@ class Card(ProfileScreen):
             ("Reverted", "reverted"): totals.reverted,
             ("Co-authored", "coauthored"): totals.coauthored_commits,
             ("Lines left out", "left out"): totals.excluded_lines,
-            ("Highlights", "highlights"): any(map(attrgetter("highlight"), work.commits)),
+            ("Highlights", "highlights"): len(work.highlighted_ids),
         }
         options = [option("All commits", "all")]
         options += [option(*choice) for choice, count in counts.items() if count]
@@ -98,19 +97,12 @@ def _figure(number: int, noun: str) -> str:
     return "*" + count_of(number, noun).replace(" ", "* ", 1)
 
 
-def _lines_left_out(totals: Totals) -> list[str]:
-    lines = count_of(totals.excluded_lines, "line")
-    return [f"Left out: {lines} in generated, vendored and lock files."] * bool(
-        totals.excluded_lines
-    )
-
-
 def _at_a_glance(reader: Reader, scope: Scope) -> list[str]:
     work = scope.work
     commits = work.commits_by_repo
     repos = sorted(commits, key=lambda each: (-commits[each], reader.repos[each].name))
     sole = [] if scope.person else sole_areas(reader, scope, examples=0)
-    starred = work.of_items({credit.item_id for credit in work.commits if credit.highlight})
+    starred = work.of_items(work.highlighted_ids)
     lists = {
         "Languages": name_list(list(languages_in(work)), _MOST_NAMED),
         "Repositories": name_list([reader.repos[each].name for each in repos], _MOST_NAMED),
