@@ -88,7 +88,8 @@ def test_quality_is_counted_beside_the_repository_and_shown_by_audience(repo, as
     assert metrics["ai"].counted.shas == [by_ai]
     assert (metrics["ai"].rate, metrics["ai"].text) == (None, "1 of 5")
     assert metrics["ai"].model_copy(update={"n": 1000}).text == "1 of 1,000 (under 1%)"
-    assert ask("ada", Period.of_month("2025-01")).quality[0].baseline.n == 4
+    january = [each.baseline for each in ask("ada", Period.of_month("2025-01")).quality]
+    assert (january[0].n, january[-1].k, january[-1].n) == (4, 1, 4)
 
     herself = Audience(Member("U1", "Ada", "ada@engine.test"), "C1")
     audiences = [TERMINAL, herself, Audience(Member("U2", "Ben", "ben@engine.test")), Audience()]
