@@ -21,7 +21,7 @@ ScopeKind = Literal["person", "repo", "team"]
 # Each is held in memory while a group's screen is drawn, and other answers wait their turn.
 MOST_GROUP_COMMITS = 100_000
 # A profile of more does not hold its items and SHAs, but reads them as it is written out.
-MOST_HELD_COMMITS = 25_000
+MOST_HELD_COMMITS = 10_000
 _MOST_UNMATCHED_NAMED = 10
 
 
