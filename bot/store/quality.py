@@ -10,8 +10,6 @@ from bot.store.ids import in_batch, position_of
 from bot.store.together import read_together
 
 _ITEMS_PER_QUERY = 4_000
-# Enough that neither of two cores waits long for the other.
-_PARTS = 8
 
 
 class ItemFacts(NamedTuple):
@@ -152,22 +150,14 @@ def _count_texts(
     store: Store, text: str, source: str, parameters: Mapping[str, object]
 ) -> dict[int, Counter[str]]:
     """By repository, over the rows that `source` has for each live batch `b` in `:repos`."""
-
-    def count(own: Store, part: int) -> dict[int, Counter[str]]:
-        counts: dict[int, Counter[str]] = defaultdict(Counter)
-        for repo_id, lines in own.execute(
-            f"SELECT repo_id, (SELECT group_concat({text}, char(10)) {source}) "
-            f"FROM live_batches b WHERE {_IN_REPOS} AND b.id % {_PARTS} = :part",
-            {**parameters, "part": part},
-        ):
-            counts[repo_id].update(lines.split("\n") if lines else ())
-        return counts
-
-    summed: dict[int, Counter[str]] = defaultdict(Counter)
-    for counts in read_together(store, count, range(_PARTS)):
-        for repo_id, found in counts.items():
-            summed[repo_id].update(found)
-    return summed
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for repo_id, lines in store.execute(
+        f"SELECT repo_id, (SELECT group_concat({text}, char(10)) {source}) "
+        f"FROM live_batches b WHERE {_IN_REPOS}",
+        parameters,
+    ):
+        counts[repo_id].update(lines.split("\n") if lines else ())
+    return counts
 
 
 def _decoded(repo_id: int, encoded: str) -> ItemFacts:
