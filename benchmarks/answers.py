@@ -342,7 +342,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "contribot.db")
         with open_store(folder / "contribot.db") as original:
-            copy_database(original.db.conn, copy)
+            copy_database(original.connection, copy)
         with open_store(copy) as store:
             is_sound = measure(
                 store, folder / "clone.git", arguments.small_syncs, arguments.sync_seconds

@@ -15,7 +15,6 @@ from bot.cli.common import (
     PageFormat,
     Since,
     Until,
-    print_json,
     terminal_reader,
 )
 from bot.errors import UsageError
@@ -50,7 +49,8 @@ def profile(
 ) -> None:
     """Show what a person built, or with no name, a repository or a team."""
     from bot.periods import period_between
-    from bot.reports.documents import Console, render_profile, render_text
+    from bot.reports.documents import Console, page_pieces, text_pieces
+    from bot.reports.lazy import json_pieces
     from bot.reports.profile import person_profile, repo_profile, team_profile
 
     if name and team:
@@ -68,15 +68,16 @@ def profile(
         else:
             report = repo_profile(reader, repo or "", period)
         if output is PageFormat.json:
-            print_json(report)
+            sys.stdout.writelines(json_pieces(report))
+            print()
         elif output is PageFormat.text:
             is_terminal = sys.stdout.isatty()
             width = min(shutil.get_terminal_size().columns, _WIDEST) if is_terminal else _WIDEST
             is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
             console = Console(width, colour=is_terminal and not is_plain)
             is_full = not is_terminal if full is None else full
-            print(render_text(reader, report, console, full=is_full), end="")
+            sys.stdout.writelines(text_pieces(reader, report, console, full=is_full))
         elif output is PageFormat.html:
-            print(render_profile(reader, report, "html"), end="")
+            sys.stdout.writelines(page_pieces(reader, report, "html"))
         else:
-            print(render_profile(reader, report, "markdown"), end="")
+            sys.stdout.writelines(page_pieces(reader, report, "markdown"))

@@ -13,8 +13,8 @@ from bot.reports.reader import Reader, UnclearNameError, with_address
 from bot.store import Store, erasure, github, members, people, repos
 from bot.store.forgotten import Forgotten, forgotten_number, spellings
 from bot.store.github import Login
+from bot.store.links import standing_links
 from bot.store.people import Person
-from bot.sync.people import standing_links
 
 # A handle that stands alone in this many subjects is taken for an ordinary word.
 _ORDINARY_USES = 3

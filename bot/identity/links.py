@@ -69,7 +69,7 @@ def answer(
 ) -> tuple[Decision, int]:
     """Return the claim and the answer's id."""
     with store.writing():
-        found = [each for each in waiting_claims(store) if each.id == claim_id]
+        found = [each for each in members.waiting_claims(store) if each.id == claim_id]
         if not found:
             raise ContribotError(
                 f"Claim {claim_id} is not waiting: it may have been answered or withdrawn."
@@ -88,12 +88,6 @@ def disown(store: Store, settings: Settings, member_id: str, email: str, actor: 
         decision_id = _record(store, "disown", member_id, email, actor)
         refresh_people(store, settings)
         return decision_id
-
-
-def waiting_claims(store: Store) -> list[Decision]:
-    """Oldest first."""
-    waiting = [each.decision_id for each in members.standings(store) if each.action == "claim"]
-    return decisions.by_id(store, waiting)
 
 
 def _standing_for(store: Store, email: str) -> list[Identity]:

@@ -6,11 +6,11 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from bot.analysis.people import suggest_joins
-from bot.identity.links import waiting_claims
 from bot.records import Identity
 from bot.reports.reader import Reader, with_address
 from bot.store import people
 from bot.store.links import standing_links
+from bot.store.members import waiting_claims
 from bot.store.people import Person
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.records import Kind
 from bot.store.connection import Store, as_list
 from bot.store.decisions import HOLDING_MARK
+from bot.store.ids import batch_of, in_batch
 
 
 class Landed(NamedTuple):
@@ -32,7 +33,7 @@ def unreported(
         "coalesce(f.fate, '') FROM json_each(:months) j "
         "CROSS JOIN live_batches b ON b.repo_id = json_extract(j.value, '$[0]') "
         "    AND b.month = json_extract(j.value, '$[1]') "
-        "CROSS JOIN entries e ON e.id BETWEEN b.id << 24 AND ((b.id + 1) << 24) - 1 "
+        f"CROSS JOIN entries e ON {in_batch('e.id')} "
         "CROSS JOIN commits c ON c.id = e.commit_id CROSS JOIN items i ON i.id = e.item_id "
         "LEFT JOIN item_fates f ON f.item_id = i.id "
         "WHERE NOT EXISTS ("
@@ -84,7 +85,7 @@ def tagged_items(store: Store, item_ids: Collection[int]) -> set[int]:
 def landed_before(store: Store, person_id: int, repo_ids: Collection[int], month: str) -> bool:
     found = store.value(
         "SELECT 1 FROM identities p CROSS JOIN credits c ON c.identity_id = p.id "
-        "CROSS JOIN live_batches b ON b.id = c.item_id >> 24 "
+        f"CROSS JOIN live_batches b ON b.id = {batch_of('c.item_id')} "
         "WHERE p.person_id = ? AND b.month < ? AND b.repo_id IN (SELECT value FROM json_each(?)) "
         "LIMIT 1",
         [person_id, month, as_list(repo_ids)],

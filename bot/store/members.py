@@ -4,8 +4,10 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple, get_args
 
 from bot.analysis.people.names import words
+from bot.decisions import Decision
 from bot.records import Member
 from bot.store.connection import Store, as_list
+from bot.store.decisions import by_id
 from bot.store.people import people_by_id, person_ids_by_email
 
 # Such a decision's value is a member's id, and its first identity is the address in question.
@@ -31,6 +33,11 @@ def standings(store: Store, member_id: str | None = None) -> list[Standing]:
         [as_list(get_args(LinkAction)), member_id],
     )
     return list(map(Standing._make, rows))
+
+
+def waiting_claims(store: Store) -> list[Decision]:
+    """Oldest first."""
+    return by_id(store, [each.decision_id for each in standings(store) if each.action == "claim"])
 
 
 def addresses_of_member(store: Store, member: Member) -> list[str]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
 
 import bot.analysis.people
 from bot.analysis.people import (
@@ -17,18 +16,11 @@ from bot.analysis.people import (
 from bot.fingerprints import short_hash
 from bot.records import Identity
 from bot.settings import Settings
-from bot.store import Store, decisions, github, people, repos
+from bot.store import Store, github, people, repos
 from bot.store.forgotten import forgotten_number
 from bot.store.hiding import Choices
+from bot.store.links import standing_links
 from bot.store.people import ActiveIdentity, Person
-
-_LINKS: dict[str, Literal["join", "split", "dismiss"]] = {
-    "join_people": "join",
-    "link": "join",
-    "split_people": "split",
-    "disown": "split",
-    "dismiss_join": "dismiss",
-}
 
 
 def refresh_people(store: Store, settings: Settings, busier: Collection[int] = ()) -> None:
@@ -63,12 +55,6 @@ def refresh_people(store: Store, settings: Settings, busier: Collection[int] = (
         people.set_hidden(store, Choices(store).person_ids().union(unnamed))
         store.set_meta("people_joined_from", joining)
         store.set_meta("people_named_from", naming)
-
-
-def standing_links(store: Store) -> list[Link]:
-    """A member's addresses are one person, and an address that they disown is another."""
-    decided = decisions.by_action(store, list(_LINKS))
-    return [Link(_LINKS[each.action], each.identities) for each in decided]
 
 
 def _join(

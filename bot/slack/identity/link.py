@@ -10,6 +10,7 @@ from bot.slack.identity.screens import ACTIONS, UNDO, AdminScreen, LinkScreen, o
 from bot.slack.request import Request
 from bot.slack.syntax import as_typed
 from bot.store import decisions
+from bot.store.members import waiting_claims
 
 logger = logging.getLogger(__name__)
 _MOST_ADMINS_TOLD = 10
@@ -30,7 +31,7 @@ def _claim(request: Request, text: str) -> None:
     member, email = request.member, links.read_address(text)
     claim_id = links.claim(request.store, request.settings, member, email, request.actor)
     request.show(LinkScreen())
-    if claim_id in (each.id for each in links.waiting_claims(request.store)):
+    if claim_id in (each.id for each in waiting_claims(request.store)):
         command = request.settings.command
         _tell_admins(request, f"{member.name} claims {email}: answer in `{command} admin`.")
 
