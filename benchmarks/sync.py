@@ -1,10 +1,12 @@
 """Time a first sync beside `git log --numstat` and its peers, and then small syncs and start-up.
 
-    uv run python -m benchmarks.sync REPOSITORY... [--peers] [--keep FOLDER]
+    uv run python -m benchmarks.sync REPOSITORY... [--rounds N] [--peers] [--keep FOLDER]
 
-Each repository is measured in a clone of its own that holds only the default branch. Memory is the
-peak, on Linux, of Contribot and all its child processes together, without the file pages that the
-system can drop. With --keep, the databases stay for `benchmarks/answers.py`.
+Each repository is measured in a clone of its own that holds only the default branch. Git and the
+sync take turns, and the medians are compared. Git's floor is half the time of two logs at once:
+what the diffs alone would take, perfectly shared between two cores. Memory is the peak, on Linux,
+of Contribot and all its child processes together, without the file pages that the system can drop.
+With --keep, the databases stay for `benchmarks/answers.py`.
 """
 
 import argparse
@@ -13,14 +15,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 CONTRIBOT = str(Path(sys.executable).with_name("contribot"))
-SMALL_SYNCS = 5
-# A peer is stopped once it has taken this many times as long as the sync.
-PEER_PATIENCE = 10.5
+SMALL_SYNCS = 10
+# A peer is stopped once it has taken this many times as long as the sync, or this many seconds.
+PEER_PATIENCE, PEER_SECONDS = 10.5, 600
 
 
 class Run(NamedTuple):
@@ -73,52 +76,75 @@ def last_tips(clone: Path) -> list[str]:
     return tips[SMALL_SYNCS::-1]
 
 
-def compare(source: Path, scratch: Path, db: Path, with_peers: bool) -> tuple[int, float]:
-    clone = scratch / "clone.git"
-    git(scratch, "clone", "-q", "--bare", "--shared", "--single-branch", "--no-tags", source, clone)
+def compare(source: Path, folder: Path, rounds: int, with_peers: bool) -> tuple[int, float]:
+    clone, db = folder / "clone.git", folder / "contribot.db"
+    git(folder, "clone", "-q", "--bare", "--shared", "--single-branch", "--no-tags", source, clone)
     tips = last_tips(clone)
     git(clone, "update-ref", "HEAD", tips[0])
     commits = int(git(clone, "rev-list", "--count", "HEAD"))
+    print(f"\n{source}: {commits:,} commits", flush=True)
 
-    plain = measure("git", "-C", clone, "log", "--numstat")
-    first = measure(CONTRIBOT, "sync", clone, "--name", "measured/history", "--db", db)
-    print(f"\n{source}: {commits:,} commits")
-    print(f"  git log --numstat  {plain.seconds:7.1f} s  {plain.megabytes:5.0f} MB")
-    print(
-        f"  first sync         {first.seconds:7.1f} s  {first.megabytes:5.0f} MB  "
-        f"{first.seconds / plain.seconds:.2f} of git's time; database {db.stat().st_size >> 20} MB",
-        flush=True,
-    )
+    seconds = first_syncs(clone, db, rounds)
     for peer in ("perceval", "pydriller") if with_peers else ():
-        script = Path(__file__).with_name("peers.py")
-        subprocess.run(["uv", "sync", "--quiet", "--script", script], check=True)
-        python = subprocess.check_output(["uv", "python", "find", "--script", script], text=True)
-        patience = PEER_PATIENCE * first.seconds
-        run = measure(python.strip(), script, peer, clone, patience=patience, count=True)
-        ending = "was stopped" if run.status is None else "failed"
-        stopped = "" if run.status == 0 else f", and {ending} after {run.lines:,} commits"
-        print(
-            f"  {peer:<17}  {run.seconds:7.1f} s  {run.megabytes:5.0f} MB  "
-            f"{run.seconds / first.seconds:.2f} times the sync{stopped}",
-            flush=True,
-        )
+        run_peer(peer, clone, commits, seconds)
 
     small = []
     for tip in tips[1:]:
         git(clone, "update-ref", "HEAD", tip)
-        small.append(measure(CONTRIBOT, "sync", "--db", db).seconds)
-    new = (int(git(clone, "rev-list", "--count", "HEAD")) - commits) / SMALL_SYNCS
+        small.append(measure(CONTRIBOT, "sync", "--db", db))
+    new = (int(git(clone, "rev-list", "--count", "HEAD")) - commits) / len(small)
+    report(f"{new:.0f} new commits", small)
+    return commits, seconds
+
+
+def first_syncs(clone: Path, db: Path, rounds: int) -> float:
+    log = ("git", "-C", clone, "log", "--numstat")
+    plain, first = [], []
+    for _ in range(rounds):
+        plain.append(measure(*log))
+        db.unlink(missing_ok=True)
+        first.append(measure(CONTRIBOT, "sync", clone, "--name", "measured/history", "--db", db))
+    with ThreadPoolExecutor(2) as pool:
+        floor = max(run.seconds for run in pool.map(lambda _: measure(*log), range(2))) / 2
+    of_git = report("git log --numstat", plain)
+    of_sync = report("first sync", first)
     print(
-        f"  {new:3.0f} new commits    {statistics.median(small):7.2f} s  "
-        f"median of {SMALL_SYNCS}; slowest {max(small):.2f} s",
+        f"  The sync takes {of_sync / of_git:.2f} of git's time, and git's floor is "
+        f"{floor / of_git:.2f}. The database has {db.stat().st_size >> 20} MB.",
         flush=True,
     )
-    return commits, first.seconds
+    return of_sync
+
+
+def run_peer(peer: str, clone: Path, commits: int, sync_seconds: float) -> None:
+    script = Path(__file__).with_name("peers.py")
+    subprocess.run(["uv", "sync", "--quiet", "--script", script], check=True)
+    python = subprocess.check_output(["uv", "python", "find", "--script", script], text=True)
+    patience = min(PEER_PATIENCE * sync_seconds, PEER_SECONDS)
+    run = measure(python.strip(), script, peer, clone, patience=patience, count=True)
+    ratio = report(peer, [run]) / sync_seconds
+    if run.status == 0:
+        print(f"  It takes {ratio:.2f} times the sync, for {run.lines:,} commits.", flush=True)
+        return
+    print(
+        f"  It {'was stopped' if run.status is None else 'failed'} at {ratio:.2f} times the sync, "
+        f"after {run.lines:,} commits. At that pace: {ratio * commits / max(run.lines, 1):.1f}.",
+        flush=True,
+    )
+
+
+def report(label: str, runs: list[Run]) -> float:
+    times = sorted(run.seconds for run in runs)
+    median, peak = statistics.median(times), max(run.megabytes for run in runs)
+    spread = f"  {len(runs)} runs, {times[0]:.2f} to {times[-1]:.2f} s" if runs[1:] else ""
+    print(f"  {label:<18} {median:7.2f} s  {peak:5.0f} MB{spread}", flush=True)
+    return median
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("repositories", type=Path, nargs="+")
+    parser.add_argument("--rounds", type=int, default=3, help="first syncs of each repository")
     parser.add_argument("--peers", action="store_true", help="also run Perceval and PyDriller")
     parser.add_argument("--keep", type=Path, help="an empty folder for the clones and databases")
     arguments = parser.parse_args()
@@ -130,7 +156,7 @@ def main() -> None:
         for number, source in enumerate(arguments.repositories):
             folder = (arguments.keep or Path(temporary)).absolute() / str(number)
             folder.mkdir(parents=True)
-            size = compare(source.absolute(), folder, folder / "contribot.db", arguments.peers)
+            size = compare(source.absolute(), folder, arguments.rounds, arguments.peers)
             if earlier:
                 print(
                     f"  {size[0] / earlier[0]:.1f} times the commits of the one before, "

@@ -148,7 +148,7 @@ class Reader:
     def is_own(self, person: Person) -> bool:
         """Whether this is shown to that person alone."""
         member = self.audience.member
-        return member is not None and person.id in members.person_ids_of_member(self.store, member)
+        return member is not None and person.id in members.own_person_ids(self.store, member)
 
     @cached_property
     def hidden_emails(self) -> set[str]:

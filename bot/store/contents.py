@@ -47,6 +47,7 @@ def contents_of(
     for work, traits, area, verdict, signature, shape in items:
         places = [placed[commit.sha] for commit in work.commits]
         item_id, first, _ = places[0]
+        copied = (work.title, verdict.kind, area)
         lines = written_at = landed_at = 0
         for (entry_id, stored, landing), read in zip(places, traits, strict=True):
             commit_id, commit, _, author_id, coauthor_ids = stored
@@ -54,7 +55,8 @@ def contents_of(
             lines += read.lines
             written_at = max(written_at, commit.authored_at)
             landed_at = max(landed_at, landing.landed_at)
-            facts = (commit.authored_at, read.lines, read.excluded_lines, encode_facets(read))
+            facets = encode_facets(read)
+            facts = (commit.authored_at, read.lines, read.excluded_lines, facets, *copied)
             credits.append((item_id, entry_id, author_id, batch_id, commit_id, None, *facts))
             if coauthor_ids:
                 credits += [

@@ -75,9 +75,10 @@ _NEVER = 2**63 - 1
 _PUBLISHED = (
     *("c.item_id", position_of("c.entry_id"), "c.commit_id", "c.helped_id"),
     *("c.authored_at", "c.lines", "c.excluded_lines", "c.facets"),
-    *("i.repo_id", "i.title", "i.kind", "i.area"),
 )
-_STATE = ("i.fate", "i.highlight", "i.withheld")
+_TITLE = "c.item_title"
+_UNEDITED = ("b.repo_id", _TITLE, "c.item_kind", "c.item_area")
+_AS_SEEN = ("i.repo_id", "i.title", "i.kind", "i.area", "i.fate", "i.highlight", "i.withheld")
 _ITEM = "CROSS JOIN live_items i ON i.id = c.item_id"
 _OF_IDENTITIES = "FROM json_each(:identities) j CROSS JOIN credits c ON c.identity_id = j.value"
 _IN_BATCH = in_batch("c.item_id")
@@ -133,13 +134,13 @@ def plain_credits(
 ) -> list[Credit]:
     """Part of `credits_by_identity`, as if no item were edited or reverted. See `with_states`.
 
-    Few items are, and looking that up for each takes a quarter of the time.
+    Few items are, and looking up each item would take longer than all the rest.
     """
     columns = _columns(
         store,
-        _PUBLISHED,
+        _PUBLISHED + _UNEDITED,
         f"FROM credits c CROSS JOIN live_batches b ON b.id = {batch_of('c.item_id')} "
-        f"CROSS JOIN items i ON i.id = c.item_id WHERE c.identity_id = :identity_id "
+        "WHERE c.identity_id = :identity_id "
         f"AND c.authored_at >= :since AND c.authored_at < :until AND {_NOT_PAST_PERIOD} "
         f"AND +b.{_IN_REPOS}",
         {**stretch._asdict(), "repos": as_list(repo_ids), "start": start, "end": end},
@@ -211,7 +212,9 @@ def shas_of(store: Store, commit_ids: Sequence[int]) -> list[str]:
 
 
 def _credits(store: Store, source: str, **parameters: object) -> list[Credit]:
-    return _as_credits(store.many_rows(("c.identity_id", *_PUBLISHED, *_STATE), source, parameters))
+    return _as_credits(
+        store.many_rows(("c.identity_id", *_PUBLISHED, *_AS_SEEN), source, parameters)
+    )
 
 
 def _as_credits(rows: Iterator[tuple[object, ...]]) -> list[Credit]:
@@ -226,7 +229,7 @@ def _columns(
     arrays = ", ".join(f"json_group_array({column})" for column in columns)
     encoded = store.execute(f"SELECT {arrays} {source}", parameters).fetchone()
     return [
-        from_json(array, cache_strings=column != "i.title")
+        from_json(array, cache_strings=column != _TITLE)
         for column, array in zip(columns, encoded, strict=True)
     ]
 

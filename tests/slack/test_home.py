@@ -55,3 +55,15 @@ def test_home_shows_the_member_among_those_who_share_their_address(
     contribot("sync", repo.path)
     start_bot()
     assert slack.open_home(slack.ben).text.startswith("Ben Okafor")
+
+
+def test_quality_is_not_shown_to_whoever_shares_an_address(repo, contribot, slack, start_bot):
+    repo.commit("feat: add export", author="Ada Lovelace <ben@engine.test>")
+    repo.commit("feat: add import", author=BEN)
+    contribot("sync", repo.path)
+    start_bot()
+    own, other = (
+        slack.command(slack.ben, slack.general, f"/profile {name}")
+        for name in ("Okafor", "Lovelace")
+    )
+    assert own.find("Quality") and not other.find("Quality")

@@ -18,7 +18,7 @@ PLACE = "(SELECT month FROM live_batches WHERE id = {0} >> 24), {0} & 0xFFFFFF"
 DERIVED = {
     "entries": "{id}, commit_id, landed_at, via, {item_id}",
     "items": "{id}, title, kind, reason, grouped_by, area, lines, commit_count, landed_at",
-    "credits": "{item_id}, {entry_id}, identity_id, helped_id, lines, facets",
+    "credits": "{item_id}, {entry_id}, identity_id, helped_id, lines, facets, item_title",
     "item_shapes": "{item_id}, author_id, components",
     "ai_entries": "{entry_id}",
     "blames": "{item_id}, target",

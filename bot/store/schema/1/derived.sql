@@ -74,11 +74,16 @@ CREATE TABLE credits (
     lines INTEGER NOT NULL,
     excluded_lines INTEGER NOT NULL,
     facets TEXT NOT NULL,                  -- JSON: languages, area, skills and so on
+    item_title TEXT NOT NULL,              -- these three are copies of its item's, for the index
+    item_kind TEXT NOT NULL,
+    item_area TEXT NOT NULL,
     PRIMARY KEY (item_id, entry_id, identity_id)
 ) WITHOUT ROWID;
 -- It holds all that a profile reads, since one person's rows are scattered through the table.
-CREATE INDEX credits_by_identity
-ON credits (identity_id, authored_at, commit_id, helped_id, lines, excluded_lines, facets);
+CREATE INDEX credits_by_identity ON credits (
+    identity_id, authored_at, commit_id, helped_id, lines, excluded_lines, facets,
+    item_title, item_kind, item_area
+);
 
 -- Live credits, summed.
 CREATE TABLE activity (
