@@ -79,10 +79,6 @@ class TraitReader:
         digest.update(ascii(inputs).encode())
         return digest.hexdigest()[:16]
 
-    def counts(self, path: str) -> bool:
-        """False for a generated, vendored or lock file."""
-        return self._file(path) is not None
-
     def read(self, subject: str, files: Sequence[FileChange]) -> Traits:
         lines = excluded_lines = total = 0
         languages: dict[str, int] = {}

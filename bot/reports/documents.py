@@ -66,10 +66,6 @@ def render_profile(reader: Reader, profile: Profile, form: Literal["markdown", "
     return "".join(page_pieces(reader, profile, form))
 
 
-def render_text(reader: Reader, profile: Profile, console: Console, *, full: bool) -> str:
-    return "".join(text_pieces(reader, profile, console, full=full))
-
-
 def page_pieces(
     reader: Reader, profile: Profile, form: Literal["markdown", "html"]
 ) -> Iterator[str]:

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from bot.analysis.traits import TraitReader
+from bot.analysis.exclusions import Exclusions
 from bot.errors import ContribotError
 
 
@@ -15,7 +15,7 @@ from bot.errors import ContribotError
     ],
 )
 def test_what_tools_write_is_left_out(path):
-    assert not TraitReader().counts(path)
+    assert not Exclusions([], {}).counts(path)
 
 
 @pytest.mark.parametrize(
@@ -27,23 +27,25 @@ def test_what_tools_write_is_left_out(path):
     ],
 )
 def test_what_may_be_hand_written_counts(path):
-    assert TraitReader().counts(path)
+    assert Exclusions([], {}).counts(path)
 
 
 def test_settings_outrank_attributes_which_outrank_defaults():
-    reader = TraitReader(
+    exclusions = Exclusions(
         ["# data", "", "fixtures/", "*.csv", "!keep.csv", "!gen/mine.py", "!uv.lock"],
         {"": "\ufeffgen/** linguist-generated\r\nvendor/ours/** -linguist-vendored\r\n"},
     )
     counted = ["a/keep.csv", "gen/mine.py", "uv.lock", "vendor/ours/a.c"]
     left_out = ["a/fixtures/b.py", "a/b.csv", "gen/a.py", "vendor/theirs/a.c"]
-    assert list(filter(reader.counts, counted + left_out)) == counted
+    assert list(filter(exclusions.counts, counted + left_out)) == counted
 
 
 def test_unsetting_one_attribute_leaves_the_other_default():
-    reader = TraitReader(attributes={"": "*.js -linguist-vendored\n*.go -linguist-generated"})
+    exclusions = Exclusions(
+        [], attributes={"": "*.js -linguist-vendored\n*.go -linguist-generated"}
+    )
     paths = ["vendor/a.js", "a.min.js", "a.pb.go", "vendor/a.go"]
-    assert list(filter(reader.counts, paths)) == ["vendor/a.js", "a.pb.go"]
+    assert list(filter(exclusions.counts, paths)) == ["vendor/a.js", "a.pb.go"]
 
 
 def test_attributes_match_as_git_matches_them(tmp_path):
@@ -69,11 +71,11 @@ def test_attributes_match_as_git_matches_them(tmp_path):
     command = ["git", "-C", tmp_path, "check-attr", "-z", "linguist-generated", "--", *paths]
     values = subprocess.check_output(command, text=True).split("\0")[2::3]
     expected = {p: v not in ("set", "true") for p, v in zip(paths, values, strict=True)}
-    reader = TraitReader(attributes=attributes)
-    assert {path: reader.counts(path) for path in paths} == expected
+    exclusions = Exclusions([], attributes=attributes)
+    assert {path: exclusions.counts(path) for path in paths} == expected
 
 
 @pytest.mark.parametrize("pattern", ["!", "a\\", "[z-a]"])
 def test_an_invalid_pattern_is_named(pattern):
     with pytest.raises(ContribotError, match="`exclude`"):
-        TraitReader([pattern])
+        Exclusions([pattern], {})

@@ -4,7 +4,7 @@ import pytest
 
 from bot.periods import Period
 from bot.reports import lazy, scopes
-from bot.reports.documents import Console, render_profile, render_text
+from bot.reports.documents import Console, render_profile, text_pieces
 from bot.reports.lazy import Lazy, json_pieces
 from bot.reports.profile import repo_profile, team_profile
 from bot.reports.reader import reading
@@ -34,7 +34,7 @@ def test_a_profile_too_long_to_hold_reads_the_same(repo, contribot, monkeypatch,
             assert "".join(json_pieces(profile)) == whole
             return type(profile.months[0].items), [
                 whole,
-                render_text(reader, profile, Console(), full=True),
+                "".join(text_pieces(reader, profile, Console(), full=True)),
                 render_profile(reader, profile, "markdown"),
                 render_profile(reader, profile, "html"),
             ]

@@ -34,16 +34,10 @@ class Classifier:
         signal = self._signal(change.subject, change.files, change.branch, change.labels)
         return self._settle([signal or change])[0]
 
-    def classify_item(
-        self, title: str, commits: Sequence[Change], branch: str = "", labels: Sequence[str] = ()
-    ) -> Verdict:
-        """The kind of a work item. Its commits come oldest first."""
-        return self.classify_items([(title, commits, branch, labels)])[0]
-
     def classify_items(
         self, works: Iterable[tuple[str, Sequence[Change], str, Sequence[str]]]
     ) -> list[Verdict]:
-        """As `classify_item` does for each, and sooner."""
+        """Of each work item, given its title, its commits oldest first, its branch and labels."""
         return self._settle(list(starmap(self._read_item, works)))
 
     def _read_item(

@@ -91,7 +91,7 @@ def test_any_change_gets_a_verdict_and_its_item_agrees(message, files):
     assert verdict.kind in KINDS
     assert 0.33 <= verdict.confidence <= 1
     assert verdict.reason
-    assert Classifier().classify_item(change.subject, [change]) == verdict
+    assert Classifier().classify_items([(change.subject, [change], "", ())]) == [verdict]
 
 
 def test_weights_survive_packing_and_are_clamped():
