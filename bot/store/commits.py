@@ -69,11 +69,8 @@ class CommitWriter:
             self._store.execute_many(
                 "INSERT OR REPLACE INTO commit_details VALUES (?, ?, ?)", details
             )
-            self._store.execute_many(
-                "INSERT INTO stale_months (repo_id, month) "
-                "SELECT repo_id, month FROM live_entries WHERE commit_id = ?",
-                [(commit_id,) for commit_id in replaced],
-            )
+            for commit_id in replaced:
+                mark_rewritten(self._store, commit_id)
 
     def _add_identities(self, batch: Sequence[ReadCommit]) -> None:
         named = (each for commit, _ in batch for each in (commit.author, *commit.coauthors))
@@ -89,6 +86,17 @@ class CommitWriter:
                 )
                 found = self._store.value("SELECT id FROM identities WHERE key = ?", [key])
                 self._identity_ids[identity] = found
+
+
+def mark_rewritten(store: Store, commit_id: int) -> None:
+    """Its months go stale. They also lose their recipe, so that reverts are paired again."""
+    holding = "FROM live_entries WHERE commit_id = ?"
+    store.execute(
+        f"INSERT INTO stale_months (repo_id, month) SELECT repo_id, month {holding}", [commit_id]
+    )
+    store.execute(
+        f"UPDATE batches SET recipe = '' WHERE id IN (SELECT batch_id {holding})", [commit_id]
+    )
 
 
 def encode_files(files: Sequence[FileChange]) -> str:

@@ -157,7 +157,7 @@ def _rewrite(store: Store, stored: StoredCommit) -> None:
         "UPDATE commit_details SET body = ?, files = ? WHERE commit_id = ?",
         [commit.body, commits.encode_files(commit.files), stored.id],
     )
-    _mark_stale(store, commit.sha)
+    commits.mark_rewritten(store, stored.id)
 
 
 def _mark_stale(store: Store, sha: str) -> None:

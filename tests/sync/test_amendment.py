@@ -97,3 +97,23 @@ def test_many_new_commits_are_staged_instead(repo, contribot, monkeypatch):
     repo.commit("Add backups")
     contribot("sync")
     assert batch_ids(contribot) == [2] and len(contribot.json("items")) == 4
+
+
+def fates(contribot):
+    """Of the items that have one, by title. A rebuild must change nothing."""
+    amended = derived(contribot)
+    with open_store(contribot.db) as store:
+        found = dict(store.execute("SELECT title, fate FROM live_items WHERE fate != ''"))
+    contribot("sync", "--rebuild")
+    assert derived(contribot) == amended
+    return found
+
+
+def test_a_change_is_relanded_after_a_name_in_its_subject_was_forgotten(repo, contribot):
+    repo.commit("Add search", author=BEN)
+    revert = repo.revert(repo.commit("Add the parser that Ben Okafor designed"), date="2025-02-10")
+    contribot("sync", repo.path)
+    contribot("forget", "ben@engine.test", "--yes")
+    repo.revert(revert, date="2025-03-10")
+    contribot("sync")
+    assert fates(contribot) == {"Add the parser that someone designed": "relanded"}
