@@ -117,3 +117,75 @@ def test_a_change_is_relanded_after_a_name_in_its_subject_was_forgotten(repo, co
     repo.revert(revert, date="2025-03-10")
     contribot("sync")
     assert fates(contribot) == {"Add the parser that someone designed": "relanded"}
+
+
+def test_an_item_with_a_reland_is_reverted_a_commit_at_a_time(repo, contribot):
+    repo.revert(repo.commit("Add the query cache"), date="2025-02-10")
+    repo.at("2025-03-01")
+    reland, other = repo.pull_request(1, "Caching", ['Reland "Add the query cache"', "Tune search"])
+    repo.revert(reland, date="2025-04-10")
+    contribot("sync", repo.path)
+    repo.revert(other, date="2025-05-10")
+    contribot("sync")
+    assert fates(contribot)["Caching"] == "reverted"
+
+
+def test_a_copy_lands_after_a_revert_that_did_not_quote_it(repo, contribot):
+    sha = repo.commit("Add the query cache", date="2025-01-10")
+    repo.commit(f"Take it out again\n\nThis reverts commit {sha}.", date="2025-02-10")
+    contribot("sync", repo.path)
+    repo.commit("Add the query cache", date="2025-03-10", written="2025-01-10")
+    contribot("sync")
+    assert fates(contribot) == {"Add the query cache": "relanded"}
+
+
+def test_a_pairing_by_subject_ends_when_the_subject_proves_common(repo, contribot):
+    repo.commit("Add the query cache")
+    repo.commit(f'Revert "Add the query cache"\n\nThis reverts {"1" * 40}.', date="2025-02-10")
+    contribot("sync", repo.path)
+    assert fates(contribot) == {"Add the query cache": "reverted"}
+    repo.commit("Add the query cache", date="2025-03-10")
+    repo.commit("Add the query cache")
+    contribot("sync")
+    assert fates(contribot) == {}
+
+
+def test_a_commit_is_dated_before_a_revert_that_landed_first(repo, contribot):
+    repo.commit("Begin")
+    repo.branch("cache")
+    sha = repo.commit("Add the query cache")
+    repo.git("checkout", "-q", "main")
+    repo.commit(f"Take it out again\n\nThis reverts commit {sha}.", date="2025-03-10")
+    contribot("sync", repo.path)
+    repo.merge("cache", "Merge branch 'cache'", date="2025-02-10")
+    contribot("sync")
+    assert list(fates(contribot).values()) == ["reverted"]
+
+
+def test_an_item_that_grows_keeps_the_fate_of_a_merge_in_another(repo, contribot):
+    repo.commit("Begin")
+    _, moved = repo.pull_request(1, "Add the query cache", ["Add a cache", "Tune the planner"])
+    repo.revert("HEAD", "-m", "1")
+    other = repo.commit("Speed up the login form", author=BEN)
+    contribot("sync", repo.path)
+    contribot("item", "split", moved)
+    contribot("item", "join", moved, other)
+    contribot("item", "title", moved, "Tuning")
+    repo.commit("fixup! Speed up the login form", author=BEN)
+    contribot("sync")
+    assert fates(contribot)["Tuning"] == "partly reverted"
+
+
+def test_a_decision_leaves_a_rebased_copy_when_its_own_commit_lands_again(repo, contribot):
+    repo.commit("Begin")
+    original = repo.commit("Add the query cache", date="2025-01-10")
+    contribot("sync", repo.path)
+    contribot("item", "title", original, "Caching")
+    repo.git("reset", "-q", "--hard", "HEAD^")
+    repo.commit("Add the query cache", date="2025-02-10", written="2025-01-10")
+    contribot("sync")
+    repo.merge(original, "Merge the first version", date="2025-03-10")
+    contribot("sync")
+    with open_store(contribot.db) as store:
+        titled = store.column("SELECT landed_month FROM live_items WHERE title = 'Caching'")
+    assert titled == ["2025-03"]
