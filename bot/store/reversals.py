@@ -149,8 +149,11 @@ def refresh_fates(store: Store, repo_id: int, commit_ids: Collection[int] | None
         store.execute(
             "DELETE FROM item_fates WHERE item_id IN (SELECT value FROM json_each(?))", [items]
         )
-        own = "(SELECT commit_id FROM json_each(?1) j CROSS JOIN credits ON item_id = j.value)"
-        touching = f"+r.repo_id = ?2 AND (r.original_id IN {own} OR r.commit_id IN {own})"
+        own = "json_each(?1) j CROSS JOIN credits k ON k.item_id = j.value"
+        touching = (
+            f"+r.repo_id = ?2 AND r.original_id IN (SELECT k.commit_id FROM {own} UNION "
+            f"SELECT original_id FROM {own} CROSS JOIN reversals x ON x.commit_id = k.commit_id)"
+        )
         found = _fates(store, touching, [items, repo_id])
         fates = {item_id: found[item_id] for item_id in item_ids if item_id in found}
     store.execute_many(
