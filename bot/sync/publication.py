@@ -160,7 +160,7 @@ class Publication:
         batches.clear_stale(store, done)
 
     def _apply_amendments(self) -> Activity:
-        """As `_swap_in`, in a time that depends on the amended items alone."""
+        """As `_swap_in`, but only for the amended items and what bears on them."""
         store, repo_id = self._store, self._amendments[0][0].repo_id
         activity: Activity = []
         commit_ids: set[int] = set()
