@@ -22,8 +22,9 @@ from typing import NamedTuple
 
 CONTRIBOT = str(Path(sys.executable).with_name("contribot"))
 SMALL_SYNCS = 10
-# A peer is stopped once it has taken this many times as long as the sync, or this many seconds.
-PEER_PATIENCE, PEER_SECONDS = 10.5, 600
+# A peer is stopped once it has taken this many times as long as the sync, or its own seconds.
+PEER_PATIENCE = 10.5
+PEER_SECONDS = {"perceval": float("inf"), "pydriller": 360}
 
 
 class Run(NamedTuple):
@@ -85,7 +86,7 @@ def compare(source: Path, folder: Path, rounds: int, with_peers: bool) -> tuple[
     print(f"\n{source}: {commits:,} commits", flush=True)
 
     seconds = first_syncs(clone, db, rounds)
-    for peer in ("perceval", "pydriller") if with_peers else ():
+    for peer in PEER_SECONDS if with_peers else ():
         run_peer(peer, clone, commits, seconds)
 
     small = []
@@ -120,7 +121,7 @@ def run_peer(peer: str, clone: Path, commits: int, sync_seconds: float) -> None:
     script = Path(__file__).with_name("peers.py")
     subprocess.run(["uv", "sync", "--quiet", "--script", script], check=True)
     python = subprocess.check_output(["uv", "python", "find", "--script", script], text=True)
-    patience = min(PEER_PATIENCE * sync_seconds, PEER_SECONDS)
+    patience = min(PEER_PATIENCE * sync_seconds, PEER_SECONDS[peer])
     run = measure(python.strip(), script, peer, clone, patience=patience, count=True)
     ratio = report(peer, [run]) / sync_seconds
     if run.status == 0:

@@ -100,7 +100,8 @@ def mark_rewritten(store: Store, commit_id: int) -> None:
 
 
 def encode_files(files: Sequence[FileChange]) -> str:
-    return to_json(files).decode()
+    # Plain tuples are encoded several times sooner.
+    return to_json(list(map(tuple, files))).decode()
 
 
 def count_commits(store: Store) -> int:

@@ -25,7 +25,7 @@ from bot.sync.publication import Publication
 from bot.sync.refresh import sync_lock
 from bot.wording import count_of
 
-_COMMITS_PER_TRANSACTION = 1_000
+_COMMITS_PER_TRANSACTION = 2_000
 
 
 class Synced(NamedTuple):
