@@ -17,14 +17,14 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
 CONTRIBOT = str(Path(sys.executable).with_name("contribot"))
 SMALL_SYNCS = 10
-# A peer is stopped once it has taken this many times as long as the sync, or its own seconds.
+# A peer is stopped once it has taken this many times as long as the sync.
 PEER_PATIENCE = 10.5
-PEER_SECONDS = {"perceval": float("inf"), "pydriller": 360}
 
 
 class Run(NamedTuple):
@@ -35,7 +35,7 @@ class Run(NamedTuple):
     lines: int
 
 
-def measure(*command: str | Path, patience: float = float("inf"), count: bool = False) -> Run:
+def measure(*command: str | Path, patience: float = inf, count: bool = False) -> Run:
     with tempfile.TemporaryFile() as output:
         start, peak = time.perf_counter(), 0
         process = subprocess.Popen(
@@ -77,7 +77,7 @@ def last_tips(clone: Path) -> list[str]:
     return tips[SMALL_SYNCS::-1]
 
 
-def compare(source: Path, folder: Path, rounds: int, with_peers: bool) -> tuple[int, float]:
+def compare(source: Path, folder: Path, rounds: int, peers: dict[str, float]) -> tuple[int, float]:
     clone, db = folder / "clone.git", folder / "contribot.db"
     git(folder, "clone", "-q", "--bare", "--shared", "--single-branch", "--no-tags", source, clone)
     tips = last_tips(clone)
@@ -86,8 +86,8 @@ def compare(source: Path, folder: Path, rounds: int, with_peers: bool) -> tuple[
     print(f"\n{source}: {commits:,} commits", flush=True)
 
     seconds = first_syncs(clone, db, rounds)
-    for peer in PEER_SECONDS if with_peers else ():
-        run_peer(peer, clone, commits, seconds)
+    for peer, most_seconds in peers.items():
+        run_peer(peer, clone, commits, seconds, most_seconds)
 
     small = []
     for tip in tips[1:]:
@@ -117,11 +117,11 @@ def first_syncs(clone: Path, db: Path, rounds: int) -> float:
     return of_sync
 
 
-def run_peer(peer: str, clone: Path, commits: int, sync_seconds: float) -> None:
+def run_peer(peer: str, clone: Path, commits: int, sync_seconds: float, most: float) -> None:
     script = Path(__file__).with_name("peers.py")
     subprocess.run(["uv", "sync", "--quiet", "--script", script], check=True)
     python = subprocess.check_output(["uv", "python", "find", "--script", script], text=True)
-    patience = min(PEER_PATIENCE * sync_seconds, PEER_SECONDS[peer])
+    patience = min(PEER_PATIENCE * sync_seconds, most)
     run = measure(python.strip(), script, peer, clone, patience=patience, count=True)
     ratio = report(peer, [run]) / sync_seconds
     if run.status == 0:
@@ -147,8 +147,10 @@ def main() -> None:
     parser.add_argument("repositories", type=Path, nargs="+")
     parser.add_argument("--rounds", type=int, default=3, help="first syncs of each repository")
     parser.add_argument("--peers", action="store_true", help="also run Perceval and PyDriller")
+    parser.add_argument("--pydriller-seconds", type=float, default=inf, help="stop it sooner")
     parser.add_argument("--keep", type=Path, help="an empty folder for the clones and databases")
     arguments = parser.parse_args()
+    peers = {"perceval": inf, "pydriller": arguments.pydriller_seconds} if arguments.peers else {}
 
     starts = [measure(CONTRIBOT, "--help").seconds for _ in range(11)]
     print(f"contribot --help     {statistics.median(starts):7.2f} s  median of 11")
@@ -157,7 +159,7 @@ def main() -> None:
         for number, source in enumerate(arguments.repositories):
             folder = (arguments.keep or Path(temporary)).absolute() / str(number)
             folder.mkdir(parents=True)
-            size = compare(source.absolute(), folder, arguments.rounds, arguments.peers)
+            size = compare(source.absolute(), folder, arguments.rounds, peers)
             if earlier:
                 print(
                     f"  {size[0] / earlier[0]:.1f} times the commits of the one before, "

@@ -34,7 +34,7 @@ def examine(settings: Settings, variables: Iterable[str]) -> Iterator[Finding]:
 
     def database() -> str:
         with open_store(settings.db) as store:
-            check_integrity(store.db.conn, settings.db)
+            check_integrity(store.connection, settings.db)
             followed.extend(repos.all_repos(store))
             listed = in_force(store, settings, clock.now().timestamp()).values()
             channel_ids[:] = [each.channel_id for each in listed if each.state == "active"]

@@ -22,7 +22,7 @@ from bot.textfiles import decode_text
 _USUAL_BRANCHES = ("main", "master", "trunk")
 # Each git process starts with a cold cache, so large batches cost less; the first and the last
 # are small, so that no core waits.
-_SMALLEST_BATCH, _LARGEST_BATCH = 100, 20_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 100, 6_000
 # Each takes about 100 MB.
 _MOST_PROCESSES = 4
 _FETCH_SECONDS = 600
