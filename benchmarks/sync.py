@@ -127,9 +127,10 @@ def run_peer(peer: str, clone: Path, commits: int, sync_seconds: float, most: fl
     if run.status == 0:
         print(f"  It takes {ratio:.2f} times the sync, for {run.lines:,} commits.", flush=True)
         return
+    ending = "was stopped" if run.status is None else "failed"
+    pace = f" At that pace: {ratio * commits / run.lines:.1f}." if run.lines else ""
     print(
-        f"  It {'was stopped' if run.status is None else 'failed'} at {ratio:.2f} times the sync, "
-        f"after {run.lines:,} commits. At that pace: {ratio * commits / max(run.lines, 1):.1f}.",
+        f"  It {ending} at {ratio:.2f} times the sync, after {run.lines:,} commits.{pace}",
         flush=True,
     )
 

@@ -32,7 +32,7 @@ def shipped_weights(has_files: bool) -> Packed:
 @cache
 def common_features() -> frozenset[int]:
     """The features that are found in every team's commits."""
-    return frozenset(Packed(*_section(2)).keys)
+    return frozenset(Packed(*_section(2)).places)
 
 
 def _section(index: int) -> tuple[bytes, int]:

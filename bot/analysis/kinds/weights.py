@@ -5,7 +5,6 @@ imaginary part those of bug against upkeep. One `sum` then scores all three kind
 """
 
 import struct
-from bisect import bisect_left
 from collections.abc import Mapping
 from math import exp
 
@@ -25,12 +24,13 @@ def pack(weights: Mapping[int, complex]) -> bytes:
 
 
 class Packed:
-    """Weights as `pack` wrote them. Each is found by bisection, so that loading takes no time."""
+    """Weights as `pack` wrote them. Each is decoded when asked for, so that loading is quick."""
 
     def __init__(self, data: bytes, start: int = 0) -> None:
         """Raises `struct.error` if the weights at `start` are cut short."""
         (count,) = struct.unpack_from("<I", data, start)
-        self.keys: tuple[int, ...] = struct.unpack_from(f"<{count}I", data, start + 4)
+        keys = struct.unpack_from(f"<{count}I", data, start + 4)
+        self.places: dict[int, int] = dict(zip(keys, range(count), strict=True))
         self._steps: tuple[int, ...] = struct.unpack_from(
             f"<{2 * count}h", data, start + 4 + 4 * count
         )
@@ -38,16 +38,16 @@ class Packed:
 
     def __getitem__(self, key: int) -> complex:
         """Zero for a feature that has no weight."""
-        index = bisect_left(self.keys, key)
-        if self.keys[index : index + 1] != (key,):
+        index = self.places.get(key)
+        if index is None:
             return 0j
-        return complex(self._steps[index] / _STEP, self._steps[len(self.keys) + index] / _STEP)
+        return complex(self._steps[index] / _STEP, self._steps[len(self.places) + index] / _STEP)
 
 
 def unpack(data: bytes, start: int = 0) -> tuple[Weights, int]:
     """The weights at `start`, and where they end."""
     packed = Packed(data, start)
-    return {key: packed[key] for key in packed.keys}, packed.end
+    return {key: packed[key] for key in packed.places}, packed.end
 
 
 def probabilities(score: complex) -> tuple[float, float, float]:
