@@ -1,7 +1,6 @@
 """Send JSON requests to one tracker, and give up soon when it is slow, down or limited."""
 
 import json
-import re
 import time
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
@@ -14,6 +13,7 @@ from bot.core import clock
 from bot.core.errors import ContribotError
 from bot.core.tls import system_tls_context
 from bot.core.trackers import TrackerPaused
+from bot.sources.http_replies import quotable
 
 Data = TypeVar("Data", bound=BaseModel)
 
@@ -84,8 +84,7 @@ class TrackerHttp:
 
     def quotable(self, text: str) -> str:
         """Return a server's message on one short line, without the credentials."""
-        printable = re.sub(r"[\x00-\x20\x7f-\x9f]+", " ", text.replace(self._secret, "***"))
-        return printable.strip()[:300].rstrip(".")
+        return quotable(text, self._secret)
 
     def _send_once(self, path: str, body: Mapping[str, object] | None) -> Reply:
         # The client's own timeout restarts with every byte that arrives.

@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Mapping
-from email.utils import parsedate_to_datetime
 from threading import Lock
 from typing import Generic, NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
@@ -16,6 +15,7 @@ from bot.sources.forges.errors import ForgeError, NotFound, Overloaded
 from bot.sources.forges.github import queries
 from bot.sources.forges.github.response_models import GraphQLError, GraphQLResponse
 from bot.sources.forges.rate_limits import RateLimiter, RateLimiterClock
+from bot.sources.http_replies import quotable, server_time
 
 Data = TypeVar("Data", bound=BaseModel)
 
@@ -104,8 +104,9 @@ class GitHub:
                 self._lacking_fields |= lacking
                 return self.query(text, variables, model)
             raise ForgeError(f"GitHub refused a query ({problems[0].message}).")
+        sent_at = server_time(response.headers, self._clock.time())
         try:
-            return Reply(model.model_validate(envelope.data), problems, self._time_of(response))
+            return Reply(model.model_validate(envelope.data), problems, sent_at)
         except ValidationError:
             raise self.unreadable() from None
 
@@ -128,14 +129,13 @@ class GitHub:
                     response = self._http.send(request)
                 except httpx.HTTPError as error:
                     self.rate_limiter.record_failure({})
-                    detail = self._redact(str(error)) or type(error).__name__
+                    detail = quotable(str(error), self._token) or type(error).__name__
                     raise Overloaded(
                         f"{request.url.host} did not answer ({detail}): "
                         "check the network and sync again."
                     ) from None
-                spent = self.rate_limiter.record_budget(
-                    response.headers, self._time_of(response), cost
-                )
+                sent_at = server_time(response.headers, self._clock.time())
+                spent = self.rate_limiter.record_budget(response.headers, sent_at, cost)
                 envelope = self._parse_body(response)
                 if not _is_rate_limited(response, envelope):
                     self._check(response, envelope)
@@ -148,9 +148,9 @@ class GitHub:
             envelope = GraphQLResponse.model_validate(response.json())
         except ValueError:
             return GraphQLResponse()
-        envelope.message = self._redact(envelope.message)
+        envelope.message = quotable(envelope.message, self._token)
         for problem in envelope.errors or ():
-            problem.message = self._redact(problem.message)
+            problem.message = quotable(problem.message, self._token)
         return envelope
 
     def _check(self, response: httpx.Response, envelope: GraphQLResponse) -> None:
@@ -180,17 +180,6 @@ class GitHub:
         if self.token_given:
             return ForgeError("GitHub refused the token: check that it is current.")
         return ForgeError("This GitHub server answers only to a token: set one.")
-
-    def _redact(self, text: str) -> str:
-        if self._token:
-            text = text.replace(self._token, "***")
-        return " ".join(text.split())[:300].rstrip(".")
-
-    def _time_of(self, response: httpx.Response) -> float:
-        try:
-            return parsedate_to_datetime(response.headers.get("date", "")).timestamp()
-        except ValueError:
-            return self._clock.time()
 
 
 def api_urls(url: str) -> tuple[str, str]:

@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from email.utils import parsedate_to_datetime
 from itertools import count
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
@@ -15,6 +14,7 @@ from bot.core.tls import system_tls_context
 from bot.sources.forges.errors import ForgeError, NotFound, Overloaded
 from bot.sources.forges.gitlab.response_models import Envelope
 from bot.sources.forges.rate_limits import RateLimiter, RateLimiterClock
+from bot.sources.http_replies import quotable, server_time
 
 Model = TypeVar("Model", bound=BaseModel)
 Parameters = Mapping[str, str | int | Sequence[int]]
@@ -70,7 +70,7 @@ class GitLab:
                 return model.model_validate(envelope.data)
         except (NotFound, ValueError):
             raise self._unreadable() from None
-        message = self._redact(envelope.errors[0].message)
+        message = quotable(envelope.errors[0].message, self._token)
         if _OVERLOADED.search(message):
             self.rate_limiter.record_failure({})
             raise Overloaded(f"GitLab could not finish a query ({message}): sync again later.")
@@ -113,11 +113,11 @@ class GitLab:
                 response = self._http.request(method, url, params=parameters, json=body)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 limiter.record_failure({})
-                detail = self._redact(str(error)) or type(error).__name__
+                detail = quotable(str(error), self._token) or type(error).__name__
                 raise Overloaded(
                     f"{self.host} did not answer ({detail}): check the network and sync again."
                 ) from None
-            self.server_time = self._time_of(response)
+            self.server_time = server_time(response.headers, self._clock.time())
             spent = limiter.record_budget(response.headers, self.server_time, 1)
             if response.status_code != 429:
                 self._check(response)
@@ -148,17 +148,6 @@ class GitLab:
 
     def _unreadable(self) -> ForgeError:
         return ForgeError(f"{self.url} did not answer as GitLab does: check `gitlab_url`.")
-
-    def _redact(self, text: str) -> str:
-        if self._token:
-            text = text.replace(self._token, "***")
-        return " ".join(text.split())[:300].rstrip(".")
-
-    def _time_of(self, response: httpx.Response) -> float:
-        try:
-            return parsedate_to_datetime(response.headers.get("date", "")).timestamp()
-        except ValueError:
-            return self._clock.time()
 
 
 def rest_id(path: str) -> str:
