@@ -36,17 +36,14 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
     """Take a database from format `version` to the latest, in one transaction."""
     if version == (latest := latest_version()):
         return
-    from sqlite_utils import Database
-
-    db = Database(connection, execute_plugins=False)
-    db.enable_wal()
-    db.execute("BEGIN IMMEDIATE")
-    with db.conn:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
         for step in range(version + 1, latest + 1):
             for statement in _statements(SCHEMA_FOLDER / str(step)):
-                db.execute(statement)
-        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {latest}")
+                connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {latest}")
 
 
 @contextmanager

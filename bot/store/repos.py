@@ -114,8 +114,8 @@ def add_former_name(store: Store, repo_id: int, name: str) -> None:
 
 
 def add_repo(store: Store, name: str, source: str) -> int:
-    table = store.db.table("repos").insert({"name": name, "source": source})
-    return int(table.last_rowid or 0)
+    added = store.execute("INSERT INTO repos (name, source) VALUES (?, ?)", [name, source])
+    return int(added.lastrowid or 0)
 
 
 def update_repo(store: Store, repo_id: int, **columns: object) -> None:
