@@ -33,10 +33,12 @@ from bot.sync.item_tickets import ItemTickets
 
 T = TypeVar("T")
 
-# Below this many commits, starting a process costs more than it saves.
-MIN_COMMITS_FOR_WORKERS = 4_000
+_CORES = os.cpu_count() or 1
+# Below this many commits, starting a process costs more than it saves. On two cores it saves
+# little, since git keeps the second one busy.
+MIN_COMMITS_FOR_WORKERS = 4_000 if _CORES > 2 else 75_000
 # Git and the writer need cores too.
-WORKERS = min((os.cpu_count() or 1) // 2, 4)
+WORKERS = min(_CORES // 2, 4)
 # How many commits back the original of a revert in plain words is looked for.
 _MAX_ANCESTORS = 200
 
