@@ -7,6 +7,7 @@ from itertools import islice
 from typing import IO
 
 from bot.core.records import Commit, FileChange, Gap, Identity, ReadCommit, Rename
+from bot.core.text_files import decode_text
 from bot.sources.git.blobs import DiffFiles
 
 FORMAT = "%x01%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%cn%x00%ce%x00%ai%x00%s%x00%b"
@@ -76,15 +77,9 @@ def coauthors_in(body: str, author: Identity) -> tuple[Identity, ...]:
 
 
 def decode(raw: bytes) -> str:
-    """Decode git's output as UTF-8 or, failing that, as Windows-1252.
-
-    Git converts text whose encoding is declared. Old history may have undeclared Latin text.
-    `decode_text` is for files: it is slow to import, and can take a name for a byte order mark.
-    """
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    """Return git's output as text. Old history may be in an encoding that it does not declare."""
+    # Nearly all of it is ASCII, and the library takes a hundred times as long over that.
+    return raw.decode() if raw.isascii() else decode_text(raw)
 
 
 def _fields(stream: IO[bytes]) -> Iterator[bytes]:

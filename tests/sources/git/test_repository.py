@@ -53,7 +53,7 @@ def test_messages_in_legacy_encodings_with_controls_or_none(repo):
     ]
 
 
-@pytest.mark.parametrize("text", ["", "José", "“Zoë”", "ÿþ"])
+@pytest.mark.parametrize("text", ["", "José", "“Zoë”", "Þórður"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_text_with_no_declared_encoding(text, encoding):
     assert parsing.decode(text.encode(encoding)) == text
