@@ -1,8 +1,8 @@
 """Fetch repositories in parallel, and store each one's history as it arrives."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, as_completed
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from bot.core.records import Tip
 from bot.settings import Settings
 from bot.sources.git import GitRepository
 from bot.sources.git.mirror import Update
+from bot.sources.git.remote import Transfer
 from bot.store import Store, repos
 from bot.store.repos import Repo
 from bot.sync.fetching import Fetcher, mirror_folder
@@ -22,6 +23,7 @@ from bot.sync.reanalyse import refresh_outdated, refresh_stale
 from bot.sync.source_lookup import Source, address_in
 
 _EMPTY = "It has no commits at present."
+_TRANSFER_POLL_SECONDS = 0.2
 
 
 class Failed(NamedTuple):
@@ -57,11 +59,12 @@ def update_repos(
 ) -> Iterator[Synced | Failed]:
     """Sync each target and yield its result. A failure is recorded and stops no other."""
     any_skipped = False
-    for repo, fetch in _fetched_repos(settings, targets, fetcher):
+    for repo, fetch in _fetched_repos(settings, targets, fetcher, progress):
         try:
             update = fetch.result() if fetch else None
             if repos.get_repo(store, repo.id).removed:
                 continue
+            progress.stage(f"Reading the history of {repo.name}", "commits")
             # Pull requests come first, so that new commits are analysed once, with them.
             read_pulls(repo)
             repo = repos.get_repo(store, repo.id)
@@ -86,11 +89,12 @@ def update_repos(
         refresh_stale(store, settings)
     if any_skipped:
         # Once for all of them: settings, a model or news from a forge may have changed a month.
+        progress.stage("Analysing history again", "months")
         refresh_outdated(store, settings, progress)
 
 
 def _fetched_repos(
-    settings: Settings, targets: Sequence[SyncTarget], fetcher: Fetcher
+    settings: Settings, targets: Sequence[SyncTarget], fetcher: Fetcher, progress: Progress
 ) -> Iterator[tuple[Repo, Future[Update] | None]]:
     """Start the fetches, then yield the folders in order and each mirror as its fetch ends."""
     fetches = {}
@@ -99,7 +103,30 @@ def _fetched_repos(
             address = typed.address if typed else address_in(settings, repo.source)
             fetches[fetcher.fetch(address, repo.settings_in(settings).branch, tip)] = repo
     yield from ((target.repo, None) for target in targets if not target.repo.is_mirrored)
-    yield from ((fetches[fetch], fetch) for fetch in as_completed(fetches))
+    while fetches:
+        for fetch in _wait_for_any(fetches, fetcher, progress):
+            yield fetches.pop(fetch), fetch
+
+
+def _wait_for_any(
+    fetches: Mapping[Future[Update], Repo], fetcher: Fetcher, progress: Progress
+) -> set[Future[Update]]:
+    """Return the fetches that have ended, and show the progress of the first until one has."""
+    first, *others = fetches.values()
+    task = f"{'Fetching' if first.head else 'Cloning'} {first.name}"
+    description = f"{task}, with {len(others):,} more to come" if others else task
+    progress.stage(description)
+    shown = Transfer("", 0, 0)
+    while not (ended := wait(fetches, _TRANSFER_POLL_SECONDS, FIRST_COMPLETED).done):
+        if not (latest := fetcher.transfers.get(first.source)):
+            continue
+        if (latest.unit, latest.total) != (shown.unit, shown.total):
+            progress.stage(description, latest.unit)
+            progress.begin(f"{task}, {latest.unit}", latest.total)
+            shown = latest._replace(done=0)
+        progress.advance(latest.done - shown.done)
+        shown = latest
+    return ended
 
 
 def _notice_if_unchanged(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from threading import Event
@@ -12,7 +14,7 @@ from bot.core.records import Tip
 from bot.settings import Settings
 from bot.settings.forge_servers import forge_servers
 from bot.sources.git.mirror import Update, remote_tip, update_mirror
-from bot.sources.git.remote import RunLimits
+from bot.sources.git.remote import RunLimits, Transfer
 from bot.sources.git.repo_urls import Credential, RepoUrl
 
 
@@ -27,6 +29,8 @@ class Fetcher:
     def __init__(self, settings: Settings, pool: ThreadPoolExecutor, stop: Event) -> None:
         self._settings = settings
         self._pool = pool
+        # The latest count of each fetch, by URL.
+        self.transfers: dict[str, Transfer] = {}
         timeout = settings.fetch_timeout
         self._limits = RunLimits(min(RunLimits.silence, timeout), timeout, stop)
         self._tokens = {
@@ -39,13 +43,14 @@ class Fetcher:
         return self._pool.submit(remote_tip, address, branch or None, self._tokens, self._limits)
 
     def fetch(self, address: RepoUrl, branch: str, known_tip: Tip | None) -> Future[Update]:
+        record = partial(self.transfers.__setitem__, address.url)
         return self._pool.submit(
             update_mirror,
             address,
             mirror_folder(self._settings, address.url),
             branch=branch or None,
             tokens=self._tokens,
-            limits=self._limits,
+            limits=replace(self._limits, on_transfer=record),
             known_tip=known_tip,
         )
 

@@ -129,6 +129,7 @@ def _sync(
         store, git, contents, by_month, months, analyse_month, progress, retry_unreadable=rebuild
     )
 
+    progress.stage(f"Working out who did what in {repo.name}")
     with publication.publishing():
         notice = _notice(commits.gaps_in_repo(store, repo.id), is_shallow=bool(git.shallow_edge))
         notice = f"{chosen.notice} {notice}".strip()

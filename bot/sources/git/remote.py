@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from base64 import b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event
@@ -43,10 +44,19 @@ _NOT_FOUND = re.compile(
     r"repository.* not found|not appear to be a git repo|not exported|could not be found", re.I
 )
 _PROGRESS = re.compile(r"\d+% \(|objects: \d+|Total \d+|^(hint|warning):|^From ", re.I)
+_TRANSFER = re.compile(rb"(Receiving objects|Resolving deltas): +\d+% \((\d+)/(\d+)\)")
 
 
 class RemoteError(ContribotError):
     """A remote could not be read. The message is one sentence, safe to store and to show."""
+
+
+class Transfer(NamedTuple):
+    """How far a fetch has come."""
+
+    unit: str
+    done: int
+    total: int
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,8 @@ class RunLimits:
     total: float = 3600
     # Git runs in a session of its own, where Ctrl-C does not reach. Set this to end it.
     stop: Event | None = None
+    # Called with each count that git prints.
+    on_transfer: Callable[[Transfer], None] | None = None
 
 
 class GitResult(NamedTuple):
@@ -193,6 +205,14 @@ def _run(
             raise
 
 
+def _latest_transfer(stderr: bytearray) -> Transfer | None:
+    if not (counts := _TRANSFER.findall(stderr)):
+        return None
+    phase, done, total = counts[-1]
+    unit = "objects received" if phase == b"Receiving objects" else "objects unpacked"
+    return Transfer(unit, int(done), int(total))
+
+
 def _collect_output(
     process: subprocess.Popen[bytes], limits: RunLimits, remote_url: str | None
 ) -> GitResult:
@@ -217,6 +237,8 @@ def _collect_output(
                 else:
                     selector.unregister(key.fileobj)
             del stderr[:-_KEPT_STDERR]
+            if ready and limits.on_transfer and (transfer := _latest_transfer(stderr)):
+                limits.on_transfer(transfer)
             # Once the pack has arrived, git checks it silently, so silence is no longer a fault.
             if b"Resolving deltas" in stderr:
                 awaits_remote = False
