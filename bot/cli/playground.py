@@ -30,21 +30,36 @@ def playground(
     from threading import Thread
 
     from bot.cli.progress import TerminalProgress
-    from bot.playground.try_session import try_session
+    from bot.playground.web.server import PageServer
+    from bot.playground.web.startup import Startup
     from bot.service.signals import stop_requests
+    from bot.sync.source_lookup import inspect_source
 
     settings = settings_from(db, config)
     copy_db = db is not None
+    chosen = sources or ([] if copy_db else ["."])
+    terminal = TerminalProgress()
+    startup = Startup(terminal)
     with ExitStack() as stack:
-        with closing(TerminalProgress()) as progress:
-            chosen = sources or ([] if copy_db else ["."])
-            url = stack.enter_context(
-                try_session(settings, chosen, progress, copy_db=copy_db, port=port)
-            )
+        server = PageServer(port, startup)
+        stack.callback(server.stop)
+        # A mistyped folder is refused before any page opens.
+        for source in chosen:
+            inspect_source(source, settings)
+        tell(f"Starting. The page shows the progress: {server.url}")
+        if browser:
+            startup.is_watched = True
+            # A text-mode browser would otherwise hold this thread.
+            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+
+        # These take most of a second to load, which the page does not wait for.
+        from bot.playground.try_session import try_session
+        from bot.sync.child_process import unwinding_on_sigterm
+
+        with unwinding_on_sigterm(), startup.showing_failure(), closing(terminal):
+            stack.enter_context(try_session(settings, chosen, server, copy_db=copy_db))
         with stop_requests() as wait_for_stop:
-            print(url, flush=True)
+            # Scripts take this line to mean that the playground is ready.
+            print(server.url, flush=True)
             tell("The playground is at that address. Ctrl-C ends it, and nothing is kept.")
-            if browser:
-                # A text-mode browser would otherwise hold this thread.
-                Thread(target=webbrowser.open, args=[url], daemon=True).start()
             wait_for_stop()

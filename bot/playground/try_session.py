@@ -17,7 +17,8 @@ from bot.llm import rewrite_pending
 from bot.periods import Period, month_label, month_of, shift_month
 from bot.playground.directory import Member
 from bot.playground.standin import StandIn
-from bot.playground.web.page import Page, require_free_port
+from bot.playground.web.page import Page
+from bot.playground.web.server import PageServer
 from bot.reports.digest.coverage import Coverage
 from bot.reports.digest.notes import coming_notes, concerns_member, unsent_notes
 from bot.reports.reader import Audience, Reader, reading
@@ -34,13 +35,13 @@ from bot.store import Store, batches, deliveries, open_store, people, repos, sub
 from bot.store.backups import back_up
 from bot.sync.all_repos import Failed, describe
 from bot.sync.child_process import add_in_child_process
-from bot.sync.progress import Progress
 from bot.sync.run import run_sync
 
 _MODEL_SECONDS = 2
 _CHECK_SECONDS = 0.5
 _HOUR = 3_600
 _GROUP_SIZE = 5
+_NOTHING_SYNCED = "Nothing could be synced: give the path or address of a repository."
 _INTRODUCTION = (
     "Contribot reads git history and tells your team, in Slack, who built what and whom to ask. "
     "Every number opens onto its commits, and the Jump button above brings the digest."
@@ -49,20 +50,29 @@ _INTRODUCTION = (
 
 @contextmanager
 def try_session(
-    settings: Settings, sources: Sequence[str], progress: Progress, *, copy_db: bool, port: int
-) -> Iterator[str]:
-    """Run the playground and yield its URL. With `copy_db`, start from a copy of the database."""
-    require_free_port(port)
+    settings: Settings, sources: Sequence[str], server: PageServer, *, copy_db: bool
+) -> Iterator[None]:
+    """Sync, then run the playground on the server. With `copy_db`, start from a copy."""
+    startup = server.startup
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="contribot-try-")))
         slack = stack.enter_context(StandIn(app_manifest(settings.command), rate_limit=False))
         general = slack.add_channel("general")
         temporary = _playground_settings(settings, folder, slack)
         if copy_db:
+            startup.stage("Copying the database")
             _copy_without_subscriptions(settings.db, temporary.db)
         if sources:
-            run_sync(temporary, progress, sources=sources)
+            startup.stage(
+                "Looking for the repositories" if sources[1:] else "Looking for the repository"
+            )
+            results = run_sync(temporary, startup, sources=sources)
+            for failed in (each for each in results if isinstance(each, Failed)):
+                startup.add_problem(describe(failed))
 
+        if not temporary.db.exists():
+            raise ContribotError(_NOTHING_SYNCED)
+        startup.stage("Preparing the profiles")
         store = stack.enter_context(open_store(temporary.db))
         with reading(store, temporary) as reader:
             last_month = _last_month_with_work(reader)
@@ -87,11 +97,12 @@ def try_session(
             jump_label="Jump to the next delivery",
             suggestions=[f"{settings.command} {each}".strip() for each in suggestions],
             title="Contribot",
-            port=port,
+            server=server,
             introduction=_INTRODUCTION,
             on_add_repository=partial(_add_repository, slack, temporary),
         )
-        yield stack.enter_context(page).url
+        with page:
+            yield
 
 
 @contextmanager
@@ -144,7 +155,7 @@ def _last_month_with_work(reader: Reader) -> str:
         month for repo_id in reader.repos for month in batches.live_batches(reader.store, repo_id)
     ]
     if not months:
-        raise ContribotError("Nothing could be synced: give the path or address of a repository.")
+        raise ContribotError(_NOTHING_SYNCED)
     return max((month for month in months if month <= this_month), default=this_month)
 
 

@@ -3,6 +3,7 @@
 import { button, dismissible, el } from "./dom.js";
 import { matchList, memberEntries } from "./search.js";
 import { act, session } from "./session.js";
+import { sendWhenReady } from "./startup.js";
 
 const MENTION = /(?<=^|\s)@([^\s@]*)$/;
 
@@ -11,6 +12,7 @@ export function composer(label, { inThread }) {
   const beforeCaret = () => field.value.slice(0, field.selectionStart);
 
   function find() {
+    if (!session.state) return [];
     const [, handle] = beforeCaret().match(MENTION) ?? [];
     if (handle !== undefined) return memberEntries(handle);
     if (inThread || !/^\/\S*$/.test(field.value)) return [];
@@ -34,6 +36,7 @@ export function composer(label, { inThread }) {
     if (!text) return;
     field.value = "";
     list.close();
+    if (!session.state) return sendWhenReady(text);
     const sent = await act("send", { channel: session.channel, thread: inThread ? session.thread : null, text });
     if (!sent && !field.value) field.value = text;
   }

@@ -7,6 +7,7 @@ import { MessageList } from "./messages.js";
 import { drawModal } from "./modal.js";
 import { matchList, memberEntries } from "./search.js";
 import { act, formatTime, go, notify, session, start } from "./session.js";
+import { followStartup, leaveStartup } from "./startup.js";
 
 const conversation = new MessageList(byId("messages"), { opensAtEnd: true });
 const thread = new MessageList(byId("replies"), { opensAtEnd: false });
@@ -92,6 +93,7 @@ function draw(state) {
   const hasTabs = channel.id === state.app.channel && state.app.has_home;
   const atHome = hasTabs && session.tab === "home";
   const place = `${state.me.id}/${channel.id}/${atHome}`;
+  leaveStartup();
   drawTop(state);
   drawSidebar(state, atHome);
   drawHeading(state, channel, hasTabs);
@@ -158,5 +160,5 @@ byId("close-thread").addEventListener("click", () => go({ thread: "" }));
 byId("writing").append(writer.node);
 byId("replying").append(composer("Reply", { inThread: true }).node);
 setUpSwitcher();
-start(draw);
 writer.field.focus();
+if (await followStartup()) start(draw);

@@ -30,7 +30,7 @@ export function notify(sentence, kind = "") {
   noticeTimer = setTimeout(() => notice.togglePopover?.(false), 7000);
 }
 
-async function request(path, options) {
+export async function request(path, options) {
   const response = await fetch(path, options);
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
