@@ -1,11 +1,11 @@
 """Time a first sync beside `git log --numstat` and its peers, and then small syncs and start-up.
 
-    uv run python -m benchmarks.sync REPOSITORY... [--rounds N] [--peers] [--keep FOLDER]
+    uv run python -m benchmarks.sync REPOSITORY... [--rounds N] [--git-who PROGRAM] [--peers]
+        [--keep FOLDER]
 
-Each repository is measured in a clone of its own that holds only the default branch. Git and the
-sync take turns, and the medians are compared. Git's floor is half the time of two logs at once:
-what the diffs alone would take, perfectly shared between two cores. Memory is the peak, on Linux,
-of Contribot and all its child processes together, without the file pages that the system can drop.
+Each repository is measured in a clone of its own that holds only the default branch. Git, git-who
+and the sync take turns, and the medians are compared. Memory is the peak, on Linux, of Contribot
+and all its child processes together, without the file pages that the system can drop.
 With --keep, the databases stay for `benchmarks/answers.py`.
 
 The method and results are in docs/measurements.md, under "Syncing".
@@ -17,7 +17,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from math import inf
 from pathlib import Path
@@ -79,7 +78,9 @@ def last_tips(clone: Path) -> list[str]:
     return tips[SMALL_SYNCS::-1]
 
 
-def compare(source: Path, folder: Path, rounds: int, peers: dict[str, float]) -> tuple[int, float]:
+def compare(
+    source: Path, folder: Path, rounds: int, peers: dict[str, float], git_who: Path | None
+) -> tuple[int, float]:
     clone, db = folder / "clone.git", folder / "contribot.db"
     git(folder, "clone", "-q", "--bare", "--shared", "--single-branch", "--no-tags", source, clone)
     tips = last_tips(clone)
@@ -87,7 +88,7 @@ def compare(source: Path, folder: Path, rounds: int, peers: dict[str, float]) ->
     commits = int(git(clone, "rev-list", "--count", "HEAD"))
     print(f"\n{source}: {commits:,} commits", flush=True)
 
-    seconds = first_syncs(clone, db, rounds)
+    seconds = first_syncs(clone, db, rounds, git_who)
     for peer, max_seconds in peers.items():
         run_peer(peer, clone, commits, seconds, max_seconds)
 
@@ -100,22 +101,33 @@ def compare(source: Path, folder: Path, rounds: int, peers: dict[str, float]) ->
     return commits, seconds
 
 
-def first_syncs(clone: Path, db: Path, rounds: int) -> float:
-    log = ("git", "-C", clone, "log", "--numstat")
-    plain, first = [], []
+def first_syncs(clone: Path, db: Path, rounds: int, git_who: Path | None) -> float:
+    others: dict[str, list[str | Path]] = {
+        "git log --numstat": ["git", "-C", clone, "log", "--numstat"]
+    }
+    if git_who:
+        # It needs a work tree, where it reads only the mailmap and the list of ignored commits.
+        tree = clone.with_name("tree")
+        git(clone, "worktree", "add", "-q", "--detach", tree)
+        others["git-who -l"] = [
+            "env",
+            "-C",
+            tree,
+            "GIT_WHO_DISABLE_CACHE=1",
+            git_who.absolute(),
+            "-l",
+        ]
+    runs: dict[str, list[Run]] = {name: [] for name in others}
+    first = []
     for _ in range(rounds):
-        plain.append(measure(*log))
+        for name, command in others.items():
+            runs[name].append(measure(*command))
         db.unlink(missing_ok=True)
         first.append(measure(CONTRIBOT, "sync", clone, "--name", "measured/history", "--db", db))
-    with ThreadPoolExecutor(2) as pool:
-        floor = max(run.seconds for run in pool.map(lambda _: measure(*log), range(2))) / 2
-    of_git = report("git log --numstat", plain)
     of_sync = report("first sync", first)
-    print(
-        f"  The sync takes {of_sync / of_git:.2f} of git's time, and git's floor is "
-        f"{floor / of_git:.2f}. The database has {db.stat().st_size >> 20} MB.",
-        flush=True,
-    )
+    print(f"  The database has {db.stat().st_size >> 20} MB.")
+    for name, of_other in runs.items():
+        print(f"  The sync takes {of_sync / report(name, of_other):.2f} of that time.", flush=True)
     return of_sync
 
 
@@ -149,6 +161,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("repositories", type=Path, nargs="+")
     parser.add_argument("--rounds", type=int, default=3, help="first syncs of each repository")
+    parser.add_argument("--git-who", type=Path, help="the git-who program, to run it too")
     parser.add_argument("--peers", action="store_true", help="also run Perceval and PyDriller")
     parser.add_argument("--pydriller-seconds", type=float, default=inf, help="stop it sooner")
     parser.add_argument("--keep", type=Path, help="an empty folder for the clones and databases")
@@ -162,7 +175,7 @@ def main() -> None:
         for number, source in enumerate(arguments.repositories):
             folder = (arguments.keep or Path(temporary)).absolute() / str(number)
             folder.mkdir(parents=True)
-            size = compare(source.absolute(), folder, arguments.rounds, peers)
+            size = compare(source.absolute(), folder, arguments.rounds, peers, arguments.git_who)
             if earlier:
                 print(
                     f"  {size[0] / earlier[0]:.1f} times the commits of the one before, "
