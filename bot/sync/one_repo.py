@@ -29,7 +29,8 @@ from bot.sync.reanalyse import sync_lock
 from bot.sync.releases import OUTDATED, sync_releases
 from bot.sync.rereading import reread_commits
 
-_COMMITS_PER_TRANSACTION = 2_000
+# The first transactions are small, so that analysis starts while git reads on.
+_MIN_COMMITS_PER_TRANSACTION, _MAX_COMMITS_PER_TRANSACTION = 250, 2_000
 
 
 class Synced(NamedTuple):
@@ -214,7 +215,8 @@ def _read_months(
     stored = 0
     with closing(git.read_commits(missing(), by_month.size)) as stream:
         while True:
-            if batch := list(islice(stream, _COMMITS_PER_TRANSACTION)):
+            size = min(max(stored, _MIN_COMMITS_PER_TRANSACTION), _MAX_COMMITS_PER_TRANSACTION)
+            if batch := list(islice(stream, size)):
                 writer.write(contents.with_contents(batch))
                 stored += len(batch)
                 progress.advance(len(batch))

@@ -1,6 +1,7 @@
 """Run git so that neither the user's configuration nor their environment changes its output."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -53,13 +54,15 @@ def run_git(
     stdin: bytes = b"",
     output: IO[bytes] | None = None,
     timeout: float | None = None,
+    background: bool = False,
 ) -> bytes:
-    """Return git's output, or write it to `output`."""
+    """Return git's output, or write it to `output`. In the `background`, other work goes first."""
+    nice = ["nice", "-n", "5"] if background and shutil.which("nice") else []
     pinned = [part for pair in _PINNED_CONFIG.items() for part in ("-c", "=".join(pair))]
     environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTING}
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), *pinned, *arguments],
+            [*nice, "git", "-C", str(folder), *pinned, *arguments],
             input=stdin,
             stdout=output or subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -34,7 +34,7 @@ from bot.sources.git.tags import TAG_FORMAT, TAGS, GitTag, parse_tags
 
 # Each git process starts with a cold cache, so large batches cost less; the first and the last
 # are small, so that no core waits.
-_MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 100, 6_000
+_MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 250, 6_000
 # Each takes about 100 MB.
 _MAX_PROCESSES = 4
 _FETCH_SECONDS = 600
@@ -232,7 +232,10 @@ class GitRepository:
         finished = True
         try:
             command = [*_DIFF_TREE, f"--format={FORMAT}", *detail]
-            self._run(command, stdin="\n".join([*shas, ""]).encode(), output=output)
+            # The caller's work on each commit runs on one core, so it must not wait for one.
+            self._run(
+                command, stdin="\n".join([*shas, ""]).encode(), output=output, background=True
+            )
         except GitFailedError:
             finished = False
         except BaseException:
@@ -297,10 +300,13 @@ class GitRepository:
         stdin: bytes = b"",
         output: IO[bytes] | None = None,
         timeout: float | None = None,
+        background: bool = False,
     ) -> bytes:
         # Treated as bare, so that the files checked out today cannot change an old commit's diff.
         bare = ["--git-dir=.", "--bare", "-c", "core.bare=true", *arguments]
-        return run_git(self._git_dir, bare, stdin=stdin, output=output, timeout=timeout)
+        return run_git(
+            self._git_dir, bare, stdin=stdin, output=output, timeout=timeout, background=background
+        )
 
 
 def _batches(shas: Iterable[str], left: int, at_once: int) -> Iterator[list[str]]:
@@ -308,7 +314,7 @@ def _batches(shas: Iterable[str], left: int, at_once: int) -> Iterator[list[str]
     while batch := list(islice(remaining, size)):
         yield batch
         left -= len(batch)
-        size = max(_MIN_BATCH_SIZE, min(size * 3 // 2, left // at_once, _MAX_BATCH_SIZE))
+        size = max(_MIN_BATCH_SIZE, min(size * 2, left // at_once, _MAX_BATCH_SIZE))
 
 
 def _range(head: str, known: str) -> list[str]:
