@@ -61,12 +61,17 @@ def other_shas(store: Store, release: ReleaseRow) -> set[str]:
 
 def placed_commit(store: Store, repo_id: int, sha: str) -> PlacedCommit | None:
     """Return where the commit landed in the repository, or None if it has not."""
-    row = store.execute(
-        f"SELECT {_PLACED} FROM commits c CROSS JOIN live_entries e ON e.commit_id = c.id "
-        "WHERE c.sha = ? AND e.repo_id = ?",
-        [sha, repo_id],
-    ).fetchone()
-    return _placed(*row) if row else None
+    return next(iter(placed_commits(store, repo_id, [sha])), None)
+
+
+def placed_commits(store: Store, repo_id: int, shas: Iterable[str]) -> list[PlacedCommit]:
+    """Return where these commits landed in the repository, without those that have not."""
+    rows = store.execute(
+        f"SELECT {_PLACED} FROM json_each(?) j CROSS JOIN commits c ON c.sha = j.value "
+        "CROSS JOIN live_entries e ON e.commit_id = c.id WHERE e.repo_id = ?",
+        [as_list(shas), repo_id],
+    )
+    return list(starmap(_placed, rows))
 
 
 def commits_between(store: Store, repo_id: int, after: Place, last: Place) -> list[PlacedCommit]:

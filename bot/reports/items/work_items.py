@@ -16,7 +16,7 @@ from bot.core.forge_urls import commit_url, pull_label, pull_url
 from bot.core.records import Kind, Member
 from bot.periods import Period, month_of
 from bot.reports.reader import Reader
-from bot.reports.releases.shipping import first_release
+from bot.reports.releases.shipping import first_releases
 from bot.reports.render.streaming import Lazy
 from bot.reports.ticket_links import tracker_url
 from bot.reports.work import ItemCommits, Work, work_of_people
@@ -170,12 +170,21 @@ def load_items(
                 Related(relation=relation, title=reader.unnamed(other.title), commit=sha, url=url)
             )
 
+    own_commits = {item_id: commits[item_id].by(identity_ids) for item_id in item_ids}
+    last_written: dict[int, dict[str, int]] = defaultdict(dict)
+    for item_id, (*_, last) in own_commits.items():
+        last_written[rows[item_id].repo_id][last.sha] = last.authored_at
+    shipped = {
+        repo_id: first_releases(reader, repo_id, written_at)
+        for repo_id, written_at in last_written.items()
+        if repo_id in reader.repos
+    }
+
     loaded = []
     for row in (rows[item_id] for item_id in item_ids):
         if (repo := reader.repos.get(row.repo_id)) is None:
             continue
-        held = commits[row.id]
-        own = held.by(identity_ids)
+        held, own = commits[row.id], own_commits[row.id]
         authors = dict.fromkeys(filter(None, map(named.get, held.person_ids)))
         tagger = names[actors[row.tag_id]] if row.tag_id else None
         loaded.append(
@@ -209,7 +218,7 @@ def load_items(
                 withheld=row.withheld,
                 ref=",".join(dict.fromkeys(each.mark.encode() for each in (own[0], own[-1]))),
                 ai_agents=sorted({each.agent for each in own if each.agent is not None}),
-                release=first_release(reader, repo.id, own[-1].sha, own[-1].authored_at),
+                release=shipped[repo.id].get(own[-1].sha, ""),
             )
         )
     return loaded

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from itertools import accumulate
 
@@ -34,10 +34,14 @@ def may_name(reader: Reader, tag: str) -> bool:
     return reader.privacy.may_describe(tag) and not reader.privacy.masks(tag)
 
 
-def first_release(reader: Reader, repo_id: int, sha: str, written_at: int) -> str:
-    """Return the tag of the release that first shipped the commit, or "" if none may be named."""
-    tag = shipping_in(reader, repo_id).first_release(sha, written_at)
-    return tag if tag and may_name(reader, tag) else ""
+def first_releases(reader: Reader, repo_id: int, written_at: Mapping[str, int]) -> dict[str, str]:
+    """Return by SHA the tag of the release that first shipped each commit, if one may be named.
+
+    `written_at` has the commits' author times, by SHA.
+    """
+    tags = shipping_in(reader, repo_id).first_releases(written_at)
+    named = {tag for tag in set(tags.values()) if tag and may_name(reader, tag)}
+    return {sha: tag for sha, tag in tags.items() if tag in named}
 
 
 def shipping_in(reader: Reader, repo_id: int) -> "Shipping":
@@ -64,20 +68,25 @@ class Shipping:
         self._by_folder = {_folder_of(package): package for package in self._reach if package}
         self._other_shas = cache(partial(releases.other_shas, self._store))
 
-    def first_release(self, sha: str, written_at: int) -> str:
-        """Return the tag of the first release of the commit's package that holds it, or ""."""
-        if not self._reach or not (
-            commit := releases.placed_commit(self._store, self._repo.id, sha)
-        ):
-            return ""
-        package = self._packages_of([commit])[commit.id]
+    def first_releases(self, written_at: Mapping[str, int]) -> dict[str, str]:
+        """Return by SHA the tag of the first release of each commit's package that holds it."""
+        if not self._reach:
+            return {}
+        commits = releases.placed_commits(self._store, self._repo.id, written_at)
+        packages = self._packages_of(commits)
+        return {
+            each.sha: self._first_release(each, packages[each.id], written_at[each.sha])
+            for each in commits
+        }
+
+    def _first_release(self, commit: PlacedCommit, package: str, written_at: int) -> str:
         if not (series := self._by_package.get(package)):
             return ""
         reaching = bisect_left(self._reach[package], commit.place)
         # A release branch may have shipped it sooner.
         since = bisect_left(series, written_at - _DAY, key=lambda each: each.released_at)
         for release in series[since:reaching]:
-            if sha in self._other_shas(release):
+            if commit.sha in self._other_shas(release):
                 return release.name
         return series[reaching].name if reaching < len(series) else ""
 
