@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 _INTERRUPTED = 130
@@ -19,6 +20,8 @@ def run() -> None:
     # of a short command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # The matrices are small, and NumPy's idle threads would spin on the cores that answers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from bot.cli import main
 

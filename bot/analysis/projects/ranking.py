@@ -84,12 +84,14 @@ def readable_part(items: Sequence[Candidate]) -> Sequence[Candidate]:
 
 
 def key_items(items: Sequence[Candidate], most: int) -> list[Candidate]:
-    """Return the items that best show what a project was: highlights, then typical and new work.
+    """Return up to `most` items that best show what a project was, the best first.
 
-    No two say much the same.
+    Highlights lead, then work that is interesting, typical of the project and early in it. No title
+    repeats, and an item counts for less the more words it shares with one already chosen.
     """
-    titled = {item.title: item for item in reversed(readable_part(items))}
-    items = [item for item in readable_part(items) if titled[item.title] is item or item.highlight]
+    read = readable_part(items)
+    titled = {item.title: item for item in reversed(read)}
+    items = [item for item in read if titled[item.title] is item or item.highlight]
     stems = [subject_stems(item.title) for item in items]
     counts = Counter(each for held in stems for each in held)
     typicality = [

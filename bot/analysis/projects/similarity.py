@@ -85,7 +85,7 @@ def find_clusters(
     """
     similarity = _similarities(texts)
     threshold = _MIN_SIMILARITY * max(_USUAL_ITEMS / len(texts), 1) ** 0.3
-    loose = np.setdiff1d(np.arange(len(texts)), [n for group in fixed for n in group])
+    loose = np.delete(np.arange(len(texts)), [n for group in fixed for n in group])
     to_fixed = np.zeros((len(texts), len(fixed) + 1), np.float32)
     # The last column wins where no fixed group is close enough.
     to_fixed[:, -1] = _FIXED_FACTOR * threshold

@@ -208,6 +208,7 @@ def _add_shared_files(
     reader: Reader, scope: Scope, shared_by_person: dict[int, SharedWork]
 ) -> None:
     work, bounds, read = scope.work, scope.period.bounds(reader.zone), 0
+    own_ids = work.identity_ids or ()
     batches = {credit.batch_id: credit.repo_id for credit in reversed(work.commits)}
     for batch_id, repo_id in batches.items():
         touches = network.touches_in_batch(reader.store, batch_id, *bounds)
@@ -218,21 +219,23 @@ def _add_shared_files(
         # For each path, the items and commits of the person that changed it.
         own: dict[str, set[tuple[int, int]]] = defaultdict(set)
         for item_id, identity_id, paths, commit_id, _ in narrow:
-            if identity_id in (work.identity_ids or ()):
-                for path in filter(_suggests_collaboration, written.get(commit_id, paths)):
+            if identity_id in own_ids:
+                for path in written.get(commit_id, paths):
                     own[path].add((item_id, commit_id))
         person_of = people.person_ids_of(reader.store, {touch.identity_id for touch in narrow})
-        in_common = set()
-        for _, identity_id, paths, commit_id, _ in narrow:
-            for path in own.keys() & written.get(commit_id, paths):
-                shared_by_person[person_of[identity_id]].files[repo_id, path] += 1
-                if identity_id not in (work.identity_ids or ()):
-                    in_common.add((person_of[identity_id], path))
-        for person_id, path in in_common:
-            shared = shared_by_person[person_id]
-            for item_id, commit_id in own[path]:
-                shared.file_item_ids.add(item_id)
-                shared.paths_by_commit.setdefault(commit_id, set()).add(path)
+        in_common = Counter(
+            (person_of[identity_id], path)
+            for _, identity_id, paths, commit_id, _ in narrow
+            if identity_id not in own_ids
+            for path in own.keys() & written.get(commit_id, paths)
+        )
+        for (person_id, path), commits in in_common.items():
+            if _suggests_collaboration(path):
+                shared = shared_by_person[person_id]
+                shared.files[repo_id, path] += commits
+                for item_id, commit_id in own[path]:
+                    shared.file_item_ids.add(item_id)
+                    shared.paths_by_commit.setdefault(commit_id, set()).add(path)
         if (read := read + len(touches)) >= _MAX_COMMITS_READ:
             break
 

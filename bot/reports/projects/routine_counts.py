@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from functools import cache
 
 from pydantic import BaseModel, computed_field
 
@@ -57,8 +56,7 @@ def routine_item_ids(work: SortedWork) -> dict[str, list[int]]:
             releases[repo_id, version[0] if version else item.id] = item.id
     if releases:
         found["release"] = list(releases.values())
-    chore_of = cache(chore_of_scope)
     for item in work.outside_main_projects:
         if item.kind == "upkeep":
-            found[chore_of(item.area)].append(item.id)
+            found[chore_of_scope(item.area)].append(item.id)
     return dict(found)
