@@ -19,6 +19,7 @@ from bot.cli.common import (
 )
 from bot.core.english import listing
 from bot.core.errors import UsageError
+from bot.core.gc_pause import gc_paused
 
 _MAX_WIDTH = 100
 
@@ -27,6 +28,7 @@ def register(app: typer.Typer) -> None:
     app.command()(profile)
 
 
+@gc_paused()
 def profile(
     name: Annotated[
         str | None, typer.Argument(help="A name, part of one, an address or a login.")
@@ -51,7 +53,8 @@ def profile(
     """Show what a person built, or with no name, a repository or a team."""
     from bot.periods import period_between
     from bot.reports.people.namesakes import others_called
-    from bot.reports.profile.build import person_profile, repo_profile, team_profile
+    from bot.reports.profile.build import profile_of
+    from bot.reports.profile.scopes import person_scope, repo_scope, team_scope
     from bot.reports.reader import with_addresses
     from bot.reports.render.profile_documents import Console, page_pieces, text_pieces
     from bot.reports.render.streaming import json_pieces
@@ -68,11 +71,14 @@ def profile(
             person = reader.person_named(name)
             if others := with_addresses(others_called(reader, name, person)):
                 print(f"That name could also mean {listing(others, 'or')}.", file=sys.stderr)
-            report = person_profile(reader, person, period, repo)
+            scope = person_scope(reader, person, period, repo)
         elif team:
-            report = team_profile(reader, team, period, repo)
+            scope = team_scope(reader, team, period, repo)
         else:
-            report = repo_profile(reader, repo or "", period)
+            scope = repo_scope(reader, repo or "", period)
+        # Someone's own template may use the profile's lists in ways that only a real list allows.
+        scope.is_lazy = output is PageFormat.text and reader.settings.templates is None
+        report = profile_of(reader, scope, None if scope.kind == "repo" else repo)
         if output is PageFormat.json:
             sys.stdout.writelines(json_pieces(report))
             print()

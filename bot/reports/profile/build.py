@@ -1,10 +1,11 @@
 """Build the profile: what a person or a group made, dated by when it was written."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from operator import attrgetter
+from typing import TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.periods import Period
 from bot.reports.activity import ActivityMonth, activity
@@ -20,7 +21,7 @@ from bot.reports.profile.breakdowns import (
 )
 from bot.reports.profile.citations import Cited, SupportingItems, supporting_items
 from bot.reports.profile.network import Network, network_of
-from bot.reports.profile.projects import Project, notable_changes, project_notes, projects_of
+from bot.reports.profile.projects import Project, notable_changes, project_notes, project_of
 from bot.reports.profile.quality import Metric, quality_of
 from bot.reports.profile.scopes import Scope, ScopeKind, person_scope, repo_scope, team_scope
 from bot.reports.profile.sole_areas import SoleArea, sole_areas
@@ -28,11 +29,14 @@ from bot.reports.profile.summary import reviews_by, summary_of
 from bot.reports.projects.routine_counts import RoutineCount, routine_counts
 from bot.reports.reader import Reader
 from bot.reports.render.linked_text import Narrated
-from bot.reports.render.streaming import Listed
+from bot.reports.render.streaming import Element, Listed
 from bot.reports.work import ItemCommits, Totals, Work
+from bot.store.narratives import items_with_notes
 from bot.store.people import Person
 
 _MAX_AREAS = 8
+
+Source = TypeVar("Source")
 
 
 class Month(Narrated):
@@ -78,7 +82,7 @@ class Profile(Narrated):
     # Sentences about what the numbers leave out.
     notes: list[str]
     # What mattered most comes first.
-    projects: list[Project]
+    projects: Listed[Project]
     # What left no commit. A profile of one repository has none.
     achievements: list[Achievement]
     # The most notable of the items that are in no project.
@@ -88,8 +92,10 @@ class Profile(Narrated):
     # Oldest first, with the empty months.
     activity: list[ActivityMonth]
     # Newest first, without the empty months.
-    months: list[Month]
+    months: Listed[Month]
     highlights: Listed[Item]
+    # The items that have a note, newest first. JSON has them in `months`.
+    noted: Listed[Item] = Field(default=(), exclude=True)
     repos: list[RepoCard]
     languages: list[SkillUsage]
     skills: list[SkillUsage]
@@ -146,8 +152,8 @@ def coauthored_item_ids(work: Work) -> list[int]:
 
 
 def profile_of(reader: Reader, scope: Scope, repo: str | None) -> Profile:
-    work = scope.work
-    months = [_month(reader, scope, month, part) for month, part in work.by_month.items()]
+    work, noted_ids = scope.work, items_with_notes(reader.store)
+    projects = scope.sorted_work(reader).projects
     return Profile(
         name=scope.name,
         kind=scope.kind,
@@ -156,17 +162,22 @@ def profile_of(reader: Reader, scope: Scope, repo: str | None) -> Profile:
         narrative=summary_of(reader, scope),
         totals=work.totals,
         notes=[*scope.notes, *project_notes(reader, scope)],
-        projects=projects_of(reader, scope),
+        projects=_built(scope, partial(project_of, reader, scope), projects),
         achievements=achievements_of(reader, scope.person, scope.period)
         if scope.person and not repo
         else [],
         notable_features=notable_changes(reader, scope, "feature"),
         notable_fixes=notable_changes(reader, scope, "bug"),
         routine=routine_counts(scope.sorted_work(reader)),
-        activity=activity({month.month: month.totals for month in months}),
-        months=months,
+        activity=activity({month: part.totals for month, part in work.by_month.items()}),
+        months=_built(scope, partial(_month, reader, scope), list(work.by_month.values())),
         highlights=_items(
             reader, scope, (item for item in reversed(work.item_commits) if item[-1].highlight)
+        ),
+        noted=_items(
+            reader,
+            scope,
+            (item for item in reversed(work.item_commits) if item[0].item_id in noted_ids),
         ),
         repos=[repo_card(reader, repo_id, part) for repo_id, part in by_repo(reader, work).items()],
         languages=[
@@ -183,7 +194,15 @@ def profile_of(reader: Reader, scope: Scope, repo: str | None) -> Profile:
     )
 
 
-def _month(reader: Reader, scope: Scope, month: str, work: Work) -> Month:
+def _built(
+    scope: Scope, build: Callable[[Source], Element], sources: Sequence[Source]
+) -> Sequence[Element]:
+    """Return what `build` makes of each source. A lazy scope builds only those that are read."""
+    return scope.on_demand(range(len(sources)), lambda read: [build(sources[n]) for n in read])
+
+
+def _month(reader: Reader, scope: Scope, work: Work) -> Month:
+    month = work.month
     return Month(
         month=month,
         narrative=month_narrative(reader, scope.name, month, work, scope.sorted_work(reader)),

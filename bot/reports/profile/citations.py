@@ -41,7 +41,7 @@ class SupportingItems(BaseModel):
     items: int
     # Both newest first.
     shas: Listed[str]
-    latest: list[Cited]
+    latest: Listed[Cited]
 
 
 def supporting_items(reader: Reader, scope: Scope, work: Work) -> SupportingItems:
@@ -50,12 +50,16 @@ def supporting_items(reader: Reader, scope: Scope, work: Work) -> SupportingItem
     return SupportingItems(
         items=len(work.item_commits),
         shas=scope.listed(commit_ids, partial(shas_of, reader.store)),
-        latest=latest_of(reader, work),
+        latest=scope.on_demand(_latest_ids(work, MAX_CITED), partial(cite, reader, work=work)),
     )
 
 
 def latest_of(reader: Reader, work: Work, limit: int = MAX_CITED) -> list[Cited]:
-    return cite(reader, [item[0].item_id for item in work.item_commits[: -limit - 1 : -1]], work)
+    return cite(reader, _latest_ids(work, limit), work)
+
+
+def _latest_ids(work: Work, limit: int) -> list[int]:
+    return [item[0].item_id for item in work.item_commits[: -limit - 1 : -1]]
 
 
 def counting_only(reader: Reader, item: Item, credits: Sequence[Credit]) -> Item:

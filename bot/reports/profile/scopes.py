@@ -55,6 +55,8 @@ class Scope:
     coauthor_credits: Sequence[Credit] = ()
     # Sentences about what the numbers leave out.
     notes: list[str] = field(default_factory=list)
+    # For a caller that shows part of the profile, once, while its reader is open.
+    is_lazy: bool = False
     _sorted_work: SortedWork | None = None
 
     def sorted_work(self, reader: Reader) -> SortedWork:
@@ -69,7 +71,13 @@ class Scope:
         """Load the elements with these ids: lazily if the scope has many commits, else at once."""
         if len(self.work.commits) > MAX_HELD_COMMITS:
             return Lazy(ids, load)
-        return load(list(ids))
+        return self.on_demand(ids, load)
+
+    def on_demand(
+        self, ids: Iterable[int], load: Callable[[Sequence[int]], list[Element]]
+    ) -> Sequence[Element]:
+        """Load the elements with these ids: lazily if the scope is lazy, else at once."""
+        return Lazy(ids, load) if self.is_lazy else load(list(ids))
 
 
 def person_scope(reader: Reader, person: Person, period: Period, repo: str | None) -> Scope:

@@ -7,12 +7,9 @@ from itertools import groupby
 from typing import Literal
 
 from bot.reports.activity import Bar, in_bars
-from bot.reports.items.work_items import Item
 from bot.reports.profile.build import Profile
 from bot.reports.reader import Reader
-from bot.reports.render.streaming import Lazy
 from bot.reports.render.templating import rendered_pieces
-from bot.store.narratives import items_with_notes
 
 _TEMPLATES = {"markdown": "profile.md.j2", "html": "profile.html.j2"}
 _MAX_BRIEF_BARS = 12
@@ -41,12 +38,15 @@ class Console:
         from rich.cells import cell_len, chop_cells
 
         room = max(self.width - indent, 20)
-        lines = [""]
-        # Scripts without spaces make long words of wide characters.
-        for word in (part for each in text.split() for part in chop_cells(each, room)):
-            if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > room:
-                lines.append("")
-            lines[-1] += f" {word}" if lines[-1] else word
+        lines, used = [""], 0
+        for whole in text.split():
+            # Scripts without spaces make long words of wide characters.
+            for word in chop_cells(whole, room) if 2 * len(whole) > room else (whole,):
+                width = len(word) if word.isascii() and word.isprintable() else cell_len(word)
+                if lines[-1] and used + 1 + width > room:
+                    lines.append("")
+                used = used + 1 + width if lines[-1] else width
+                lines[-1] += f" {word}" if lines[-1] else word
         painted = (self.paint(line, style) if style else line for line in lines)
         return first + " " * (indent - cell_len(first)) + f"\n{' ' * indent}".join(painted)
 
@@ -98,13 +98,6 @@ def file_stem(profile: Profile) -> str:
     return "-".join(re.findall("[a-z0-9]+", words.lower()))[:_MAX_STEM_LENGTH]
 
 
-def _items_with_notes(reader: Reader, profile: Profile) -> Iterator[Item]:
-    item_ids = items_with_notes(reader.store)
-    for month in profile.months:
-        likely = month.items.among(item_ids) if isinstance(month.items, Lazy) else month.items
-        yield from (item for item in likely if item.note)
-
-
 def _render(reader: Reader, template: str, profile: Profile, **more: object) -> Iterator[str]:
     return rendered_pieces(
         reader.settings,
@@ -112,7 +105,7 @@ def _render(reader: Reader, template: str, profile: Profile, **more: object) -> 
         profile=profile,
         featured=[
             *profile.highlights,
-            *(item for item in _items_with_notes(reader, profile) if not item.highlight),
+            *(item for item in profile.noted if not item.highlight),
         ],
         today=reader.today,
         timezone=reader.settings.timezone,

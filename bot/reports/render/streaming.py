@@ -2,11 +2,11 @@
 
 import json
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Annotated, TypeVar, overload
 
-from pydantic import BaseModel, PlainSerializer, SerializationInfo, SkipValidation
+from pydantic import BaseModel, PlainSerializer, SerializationInfo, WrapValidator
 from pydantic_core import to_jsonable_python
 
 Element = TypeVar("Element")
@@ -46,16 +46,17 @@ class Lazy(Sequence[Element]):
             return self._load(self._ids[index])
         return self._load([self._ids[index]])[0]
 
-    def among(self, ids: Collection[int]) -> list[Element]:
-        return self._load([each for each in self._ids if each in ids])
+
+def _validated(listed: object, validate: Callable[[object], object]) -> object:
+    return listed if isinstance(listed, Lazy) else validate(listed)
 
 
 def _dumped(listed: Sequence[object], info: SerializationInfo) -> object:
     return list(listed) if info.mode_is_json() else listed
 
 
-# A model's field that holds a list or, in a very long report, a `Lazy`.
-Listed = Annotated[Sequence[Element], SkipValidation, PlainSerializer(_dumped)]
+# A model's field that holds a list or, in a report that is very long or shown in part, a `Lazy`.
+Listed = Annotated[Sequence[Element], WrapValidator(_validated), PlainSerializer(_dumped)]
 
 
 def json_pieces(value: object, margin: str = "\n") -> Iterator[str]:

@@ -4,7 +4,7 @@ import pytest
 
 from bot.periods import Period
 from bot.reports.profile import scopes
-from bot.reports.profile.build import repo_profile, team_profile
+from bot.reports.profile.build import Profile, person_profile, repo_profile, team_profile
 from bot.reports.reader import reading
 from bot.reports.render import streaming
 from bot.reports.render.profile_documents import Console, render_profile, text_pieces
@@ -46,3 +46,25 @@ def test_a_profile_too_long_to_hold_reads_the_same(repo, contribot, monkeypatch,
     monkeypatch.setattr(scopes, "MAX_HELD_COMMITS", 1)
     monkeypatch.setattr(streaming, "_CHUNK_SIZE", 2)
     assert outputs() == (Lazy, held)
+
+
+@pytest.mark.parametrize("length", ["--brief", "--full"])
+def test_the_terminal_shows_the_same_when_it_builds_only_what_it_shows(repo, contribot, length):
+    noted = repo.commit("feat: add a cart", {"cart/a.py": 10}, date="2024-01-04")
+    for n in range(21):
+        message = f"feat: add step {n} of the checkout\n\nRefs #{n // 3 + 1}"
+        repo.commit(message, {f"step{n}/a.py": 9}, date=f"2024-{n // 3 + 2:02}-{n + 1:02}")
+    contribot("sync", repo.path)
+    contribot("item", "note", noted, "Asked for by sales")
+
+    shown = contribot("profile", "Ada", length)
+
+    with open_store(contribot.db) as store, reading(store, Settings()) as reader:
+        whole = person_profile(reader, reader.person_named("Ada"), Period())
+        assert shown == "".join(text_pieces(reader, whole, Console(), full=length == "--full"))
+    assert len(whole.projects) == 7
+    assert ("And 2 more." in shown) == (length == "--brief")
+    assert "Asked for by sales" in shown
+    read_back = Profile.model_validate_json(whole.model_dump_json())
+    assert read_back.months[-1].items[0].note == "Asked for by sales"
+    assert read_back.projects[0].name == whole.projects[0].name
