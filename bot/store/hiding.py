@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from bot.core.forge_records import bare_login
 from bot.core.records import Identity
-from bot.store import decisions, members, people, pull_requests
+from bot.store import decisions, members, people, pull_requests, slack_directory
 from bot.store.connection import Store
 from bot.store.forgotten import forgotten_number
 from bot.store.pull_requests import Login
@@ -35,6 +35,11 @@ class HidingDecisions:
             if hidden and email and not name
         }
 
+    def hides(self, identity: Identity) -> bool:
+        """Return whether the latest decision on the identity or on its address is to hide."""
+        keys = (Identity(name, identity.email.lower()) for name in (identity.name, ""))
+        return max(self._latest.get(key, (0, False)) for key in keys)[1]
+
     def person_ids(self) -> set[int]:
         """Return the people with any hidden identity, so that a join never reveals anyone."""
         found = set()
@@ -43,9 +48,8 @@ class HidingDecisions:
                 continue
             users = people.users_of_address(self._store, email)
             for identity, person_id in users.items():
-                keys = (Identity(identity.name, email), Identity("", email))
-                latest = max(self._latest.get(key, (0, False)) for key in keys)
-                if latest[1] and (identity.name == name or (email and not name)):
+                is_named = identity.name == name or (email and not name)
+                if is_named and self.hides(Identity(identity.name, email)):
                     found.add(person_id)
             if "@users.noreply." in email and not any(each.name == name for each in users):
                 found.update(self._renamed_reviewers(email, choice))
@@ -74,17 +78,37 @@ class HidingDecisions:
         return emails.union(members.slack_addresses(self._store, member_ids))
 
 
-def members_who_hid(store: Store, identities: Collection[Identity]) -> set[str]:
-    """Return the members as whom any of these identities is hidden."""
+def other_hidden_members(
+    store: Store, identities: Collection[Identity], member_id: str
+) -> set[str]:
+    """Return the other members whom unhiding these identities would reveal.
+
+    Those are the owners of the addresses that were hidden for anyone but this member. A member
+    with no known address is taken to own all that was hidden for them.
+    """
+    hidden_for = _members_hidden_for(store, identities)
+    emails = {email for (_, email), member_ids in hidden_for.items() if member_ids - {member_id}}
+    subjects = set[str]().union(*hidden_for.values()) - {""}
+    slack = {(each.id, each.email) for each in slack_directory.all_members(store) if each.email}
+    slack |= {
+        (each, email) for each in subjects for email in members.slack_addresses(store, [each])
+    }
+    linked = {(e.member_id, e.email) for e in members.address_states(store) if e.action == "link"}
+    owners = {owner for owner, email in slack | linked if email in emails}
+    return (owners | subjects.difference(owner for owner, _ in slack)) - {member_id}
+
+
+def _members_hidden_for(store: Store, identities: Collection[Identity]) -> dict[Identity, set[str]]:
+    """Return the members for whom each identity was hidden, with "" for a hiding by name."""
     hiding: dict[Identity, set[str]] = {Identity(n, e.lower()): set() for n, e in identities}
     for decision in decisions.by_action(store, ["hide", "unhide"]):
         for name, email in decision.identities:
             member_ids = hiding.get(Identity(name, email.lower()), set())
             if decision.action == "unhide":
                 member_ids.clear()
-            elif decision.value:
+            else:
                 member_ids.add(decision.value)
-    return set().union(*hiding.values())
+    return hiding
 
 
 def hidden_logins(store: Store) -> list[Login]:

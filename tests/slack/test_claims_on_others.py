@@ -104,3 +104,30 @@ def test_forgetting_a_colleague_erases_their_id_from_a_claim(contribot, slack, a
     assert slack.ada.id in stored()
     contribot("forget", "Ada Lovelace", "--yes")
     assert slack.ada.id not in stored()
+
+
+def test_a_member_cannot_unhide_a_colleague_whom_an_admin_hid_and_joined(contribot, slack, ask):
+    contribot("hide", "Ada")
+    contribot("people", "join", "Ada", "Ben")
+    assert "only an admin" in ask(slack.ben, "unhide").text
+    assert names(contribot) == []
+
+
+def test_members_who_hid_while_joined_unhide_themselves_once_apart(contribot, slack, ask):
+    contribot("people", "join", "Ada", "Ben")
+    ask(slack.ada, "hide")
+    ask(slack.ben, "hide")
+    contribot("undo", 1)
+    ask(slack.ben, "unhide")
+    assert names(contribot) == ["Ben Okafor"]
+    ask(slack.ada, "unhide")
+    assert names(contribot) == ["Ada Lovelace", "Ben Okafor"]
+
+
+def test_hiding_someone_who_is_hidden_only_by_a_join_outlasts_the_join(contribot, ask):
+    contribot("hide", "Ada")
+    contribot("people", "join", "Ada", "Ben")
+    contribot("hide", "Ben")
+    assert "hidden already" in contribot("hide", "Ben")
+    contribot("undo", 2)
+    assert names(contribot) == []

@@ -12,7 +12,7 @@ from bot.core.records import Identity, Member
 from bot.reports.reader import Reader, UnclearNameError
 from bot.settings import Settings
 from bot.store import Store, members, people
-from bot.store.hiding import HidingDecisions, members_who_hid
+from bot.store.hiding import HidingDecisions, other_hidden_members
 from bot.store.pull_requests import Login
 
 
@@ -67,19 +67,20 @@ def set_hidden(
     """Hide or unhide the target. Return the decision's id, or None if nothing changes."""
     with store.writing():
         found = people.people_by_id(store, target.person_ids).values()
-        hidden_addresses = HidingDecisions(store).addresses()
+        identities = people.identities_of(store, target.person_ids).values()
+        decided = HidingDecisions(store)
+        hidden_addresses = decided.addresses()
         states = [person.hidden for person in found]
+        # An identity that is hidden only by a join would be shown again if the join were undone.
+        states += map(decided.hides, identities)
         states += [email in hidden_addresses for email in target.addresses]
         if all(state == hidden for state in states):
             return None
         addresses = set(target.addresses)
         if not hidden:
             addresses |= _own_addresses(store, target.person_ids) & hidden_addresses
-        named = [
-            *people.identities_of(store, target.person_ids).values(),
-            *(Identity("", email) for email in sorted(addresses)),
-        ]
-        if not hidden and actor.role == "member" and members_who_hid(store, named) - {actor.id}:
+        named = [*identities, *(Identity("", email) for email in sorted(addresses))]
+        if not hidden and actor.role == "member" and other_hidden_members(store, named, actor.id):
             raise ContribotError(
                 "Your profile has commits of another member who is hidden, so only an admin can "
                 "show it: ask one to split it first."
