@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from datetime import date
 
 from slack_sdk.errors import SlackApiError
 
@@ -58,20 +59,11 @@ def enqueue_digest(
 def _unrecorded_digests(
     sender: Sender, scope: Subscription, period: ReportingPeriod
 ) -> dict[ReportingPeriod, FoundDigest]:
-    """Return the subscription's digests up to `period` that the ledger lacks, as after a restore.
-
-    A channel whose history the bot may not read is taken to have none.
-    """
+    """Return the subscription's digests up to `period` that are in Slack, not in the ledger."""
     coverage = Coverage(sender.store, scope, sender.settings.zone)
     missed = coverage.missed(sender.timer.now(), before=period.first)
     first = min(each.first for each in (*missed, period, coverage.days_of(period)))
-    since, _ = Period(first).bounds(sender.settings.zone)
-    try:
-        found = find_digests(sender.client, scope.channel_id, scope.name, since)
-    except SlackApiError as error:
-        if not failure_of(error).is_permanent:
-            raise
-        return {}
+    found = _find_posted(sender, scope.channel_id, scope.name, first)
     return {
         each: digest
         for key, digest in found.items()
@@ -81,6 +73,19 @@ def _unrecorded_digests(
         and each.first <= period.last
         and not coverage.delivery_id(each)
     }
+
+
+def _find_posted(
+    sender: Sender, channel_id: str, subscription: str, first: date
+) -> dict[str, FoundDigest]:
+    """Return what was posted from the day `first` on. Without a right to look, that is nothing."""
+    since, _ = Period(first).bounds(sender.settings.zone)
+    try:
+        return find_digests(sender.client, channel_id, subscription, since)
+    except SlackApiError as error:
+        if not failure_of(error).is_permanent:
+            raise
+        return {}
 
 
 def _add_digest(
@@ -125,14 +130,21 @@ def _add_digest(
 
 
 def enqueue_notes(sender: Sender, member_id: str, notes: Iterable[ComingNote]) -> None:
-    """Record one note for each period in whose digests the member has work."""
+    """Record one note for each period in whose digests the member has work.
+
+    One that Slack already has, as after a restore, is recorded as sent.
+    """
     store, member, now = sender.store, sender.directory.member(member_id), sender.timer.now()
     with reading(store, sender.settings, Audience(member)) as reader:
         unsent = unsent_notes(store, member_id, notes)
-        keys = sorted({each.period.key for each in unsent if concerns_member(reader, each, now)})
-    if not keys:
+        periods = {e.period.key: e.period for e in unsent if concerns_member(reader, e, now)}
+    if not periods:
         sender.pause(member_id, _SECONDS_BETWEEN_NOTE_CHECKS if unsent else 0)
         return
     channel_id = sender.client.conversations_open(users=member_id)["channel"]["id"]
-    for key in keys:
-        deliveries.add_delivery(store, member_id, key, channel_id=channel_id, now=now)
+    found = _find_posted(sender, channel_id, "", min(each.first for each in periods.values()))
+    with store.writing():
+        for key in sorted(periods):
+            note_id = deliveries.add_delivery(store, member_id, key, channel_id=channel_id, now=now)
+            if key in found:
+                deliveries.mark_as_sent(store, note_id, found[key].token, found[key].posted_at)
