@@ -25,6 +25,7 @@ from bot.slack.runtime.paging import page_buttons, page_start
 from bot.slack.runtime.request import Request
 from bot.slack.runtime.router import Router
 from bot.slack.runtime.screens import Screen, show_button
+from bot.slack.runtime.terminal_commands import with_who_can_run
 from bot.sources.git.repo_urls import RepoUrl, require_allowed
 from bot.sync.child_process import add_in_child_process, finish_removals_in_child_process
 from bot.sync.source_lookup import address_in
@@ -62,7 +63,9 @@ def _row(status: RepoStatus) -> Block:
         facts[1] = f"last synced {when}|{moment:%Y-%m-%d %H:%M %Z}>"
     facts += ["restricted"] * status.restricted
     sign = ":warning: " if status.error or status.github_error else ""
-    return section(f"{' · '.join(facts)}\n{sign}{escape(status.remarks)}".rstrip())
+    return section(
+        f"{' · '.join(facts)}\n{sign}{escape(with_who_can_run(status.remarks))}".rstrip()
+    )
 
 
 def _how_to(command: str) -> str:
@@ -147,6 +150,6 @@ def _in_background(request: Request, on_failure: str, work: Callable[[], str]) -
         except ContribotError as error:
             sentence = f"{on_failure} {error}"
         if sentence:
-            request.message(request.member_id, notice(sentence))
+            request.message(request.member_id, notice(with_who_can_run(sentence)))
 
     Thread(target=job, name="repos", daemon=True).start()

@@ -39,3 +39,17 @@ def test_an_admin_adds_and_removes_and_members_see_what_they_may(contribot, hub,
     assert [each["name"] for each in contribot.json("repos")] == ["acme/secret", "acme/web"]
     mirrors = contribot.folder / "contribot.db.mirrors"
     slack.wait_for(lambda: len(list(mirrors.iterdir())) == 2, timeout=40)
+
+
+def test_a_cure_that_takes_a_terminal_says_who_can_apply_it(repo, contribot, slack, start_bot):
+    def ask(text):
+        return slack.command(slack.ada, slack.general, f"/profile {text}").text
+
+    start_bot()
+    assert "`contribot sync PATH`" in (refusal := ask("status")) and "whoever runs it" in refusal
+    repo.commit("feat: add export")
+    repo.commit("feat: add import")
+    repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), str(contribot.folder / "shallow"))
+    contribot("sync", contribot.folder / "shallow")
+    assert "--unshallow" in (status := ask("status")) and "whoever runs it" in status
+    assert "whoever runs it" not in ask("repos frobnicate")

@@ -22,6 +22,7 @@ from bot.slack.delivery.subscribers import subscriber_of
 from bot.slack.delivery.timers import RealTimer, Timer
 from bot.slack.runtime.blocks import SlackPage, escape, section
 from bot.slack.runtime.sending import send_direct_message
+from bot.slack.runtime.terminal_commands import with_who_can_run
 from bot.store import Store, deliveries, open_store, people, subscriptions, tracker_reads, withheld
 from bot.store.locks import exclusive
 
@@ -162,7 +163,7 @@ def _notify_of_missing_team(
 
 def _tell(sender: Sender, member_id: str, channel_id: str, problem: str) -> bool:
     """Send the problem to the member. Return False if that is to be tried again."""
-    text = f"The digest for <#{channel_id}> needs you. {escape(problem)}"
+    text = f"The digest for <#{channel_id}> needs you. {escape(with_who_can_run(problem))}"
     try:
         send_direct_message(sender.client, member_id, SlackPage(problem, [section(text)]))
     except DELIVERY_ERRORS as error:

@@ -51,6 +51,7 @@ from bot.slack.runtime.command_parser import as_typed
 from bot.slack.runtime.paging import page_buttons, page_start
 from bot.slack.runtime.request import Origin, Request
 from bot.slack.runtime.screens import Screen
+from bot.slack.runtime.terminal_commands import with_who_can_run
 
 CHANGE, SET_STATE, SET_NOTES = "subscription-change", "subscription-state", "subscription-notes"
 AGAIN, ADD = "subscription-again", "subscription-add"
@@ -94,7 +95,7 @@ def _subscription_blocks(reader: Reader, subscription: Subscription, now: float)
     lines = [describe(reader, subscription), describe_next(reader, subscription, now)]
     blocks = [section(f"{_place(subscription)}  " + "\n".join(map(escape, lines)))]
     if problem := delivery_problem(reader, subscription):
-        blocks.append(context(f"⚠️ {escape(problem)}"))
+        blocks.append(context(f"⚠️ {escape(with_who_can_run(problem))}"))
     labels = ("Resume" if subscription.state == "paused" else "Pause", "Unsubscribe")
     buttons = [button(label, f"{SET_STATE} {_STATES[label]}", key) for label in labels]
     buttons[-1] = asking_first(buttons[-1], "End this digest?", _ENDING)

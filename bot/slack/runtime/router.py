@@ -17,6 +17,7 @@ from bot.slack.runtime.directory import Directory
 from bot.slack.runtime.keyed_executor import KeyedExecutor
 from bot.slack.runtime.request import Request
 from bot.slack.runtime.screens import Screens
+from bot.slack.runtime.terminal_commands import with_who_can_run
 
 logger = logging.getLogger(__name__)
 
@@ -195,6 +196,6 @@ def _explain(error: Exception) -> str:
     """Log a failure, and return what the member is told of it."""
     if isinstance(error, ContribotError):
         logger.info("Refused a request: %r", str(error))
-        return str(error)
+        return with_who_can_run(str(error))
     logger.error("A request failed", exc_info=error)
     return _UNEXPECTED

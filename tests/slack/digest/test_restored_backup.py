@@ -61,6 +61,8 @@ def test_old_data_does_not_overwrite_the_digest(march, repo, slack, schedule, co
     contribot("restore", backup)
     [parent] = schedule.check(minutes=2)
     assert "loom" in parent.text and "contribot sync" in contribot("subscriptions")
+    assert "whoever runs it" in slack.messages(slack.dm(slack.ada))[0].text
+    assert "whoever runs it" not in contribot("subscriptions")
     contribot("sync")
     [parent] = schedule.check("2025-04-01T11:00", minutes=2)
     assert "loom" in parent.text and len(slack.thread(parent)) == 3
@@ -87,3 +89,14 @@ def test_a_digest_that_was_waiting_at_the_backup_is_still_posted(march, slack, s
     contribot("restore", contribot("backup").strip())
     [parent] = schedule.check(minutes=14)
     assert len(slack.thread(parent)) == 2
+
+
+def test_a_private_note_is_not_sent_again(march, slack, schedule, contribot, start_bot):
+    start_bot()
+    slack.command(slack.ada, slack.general, "/profile subscribe me")
+    backup = contribot("backup").strip()
+    schedule.check("2025-03-30T09:00", minutes=2)
+    [note] = slack.messages(slack.dm(slack.ada))
+    contribot("restore", backup)
+    schedule.check(minutes=12)
+    assert [each.ts for each in slack.messages(slack.dm(slack.ada))] == [note.ts]
