@@ -57,7 +57,7 @@ def narrate(
             kept = len(verdict.kept.sentences)
             reasons.update(verdict.reasons)
             written, asked = written + bool(kept), asked + 1
-            which = prompt.projects[0].name if prompt.form == "project" else prompt.subject
+            which = verdict.kept.name or " ".join(prompt.repos)
             tell(f"{prompt.form} {which}".strip() + f": {count_of(kept, 'sentence')} kept")
         print(f"Wrote {written:,} of {count_of(asked, 'narrative')}.")
         for reason in sorted(reasons, key=lambda each: (-reasons[each], each)):

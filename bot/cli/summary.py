@@ -30,14 +30,15 @@ def keep(
     from bot.actions.corrections.summary_edits import keep_summary
     from bot.periods import period_between
     from bot.reports.profile.scopes import person_scope
-    from bot.reports.profile.summary_draft import summary_draft
+    from bot.reports.profile.summary_draft import summary_draft, summary_sources
     from bot.reports.reader import reading
 
     period = period_between(since, until)
     with opened(db, config) as (store, settings):
         with reading(store, settings) as reader:
             person = reader.person_named(name)
-            draft = summary_draft(reader, person_scope(reader, person, period, repo))
+            scope = person_scope(reader, person, period, repo)
+            draft, sources = summary_draft(reader, scope), summary_sources(reader, scope)
         if not draft.text:
             raise ContribotError(
                 f"No model has written this summary of {person.name}: run `contribot narrate` "
@@ -45,7 +46,8 @@ def keep(
             )
         with store.writing(), reading(store, settings) as reader:
             kept = draft.text if text is None else text
-            keep_summary(reader, reader.person_named(name), kept, draft.shas, terminal_actor())
+            person = reader.person_named(name)
+            keep_summary(reader, person, kept, draft.shas, sources, terminal_actor())
     print(f"Kept the summary of {person.name}. `contribot summary on` hands it back to the model.")
 
 

@@ -50,7 +50,7 @@ class MergedPull(NamedTuple):
     # One for each of `pull.commits`, to recompute a fingerprint that names a forgotten person.
     authorships: tuple[Authorship, ...]
     assignees: tuple[str, ...] = ()
-    # Searched for tickets, and not stored.
+    # Searched for tickets. Only its opening prose is ever stored.
     description: str = ""
     # The key of its milestone, which stands for its ticket if it states none.
     milestone: str = ""

@@ -30,7 +30,9 @@ class Forge(Protocol):
         If `find_changes` showed that none did, it yields nothing and sends no request.
         """
 
-    def issues(self, repository_ids: Mapping[str, int | None]) -> Tracker:
+    def issues(
+        self, repository_ids: Mapping[str, int | None], *, with_descriptions: bool = False
+    ) -> Tracker:
         """Return the tracker for the issues of these repositories, which are given by path."""
 
     def check_token(self) -> None:

@@ -24,6 +24,8 @@ class Ticket(NamedTuple):
     # The keys of its epic or parent, and of its milestone.
     parent: str = ""
     milestone: str = ""
+    # Trackers need give it only where a language model is to read it.
+    description: str = ""
 
 
 def project_key(key: str) -> str:

@@ -94,8 +94,7 @@ def faults(prompt: Prompt, sentence: Sentence) -> Iterator[str]:
     if not evidence.is_foreign and _turns_around(text, items):
         yield "opposite"
     # Not even a commit's own words may praise a person.
-    is_personal = _PERSON.search(text) or set(prompt.subject.split()) & set(_WORD.findall(text))
-    if is_personal and _guarded(text, word_classes.GUARDED["praise"]):
+    if _PERSON.search(text) and _guarded(text, word_classes.GUARDED["praise"]):
         yield "praise"
     yield from _new_facts(text, evidence)
 
@@ -113,15 +112,16 @@ class _Evidence(NamedTuple):
 def _evidence(prompt: Prompt, items: list[ItemEvidence]) -> _Evidence:
     ids = {item.id for item in items}
     projects = [each for each in prompt.projects if any(item.id in ids for item in each.items)]
-    texts = (text for i in items for text in (i.title, i.area, i.note, i.description))
+    texts = (text for i in items for text in (i.title, i.area, i.note, i.description, i.ticket))
     # Text that addresses the model supports nothing, so a model that obeys it is not believed.
-    own = [text for text in texts if not _INSTRUCTION.search(text)]
+    of_projects = (text for each in projects for text in (each.name, each.ticket))
+    own = [text for text in (*texts, *of_projects) if not _INSTRUCTION.search(text)]
     own += [each.outcome for each in projects]
     own += [told.text for each in projects for told in each.account if ids & set(told.items)]
     return _Evidence(
         own=" ".join(own),
-        context=" ".join([prompt.subject, *prompt.repos, *(item.ref for item in items)]),
-        nearby=" ".join(f"{p.name} {' '.join(item.title for item in p.items)}" for p in projects),
+        context=" ".join([*prompt.repos, *(item.ref for item in items)]),
+        nearby=" ".join(item.title for each in projects for item in each.items),
         counts={str(len(items)), *(str(each.item_count) for each in projects)},
         is_foreign=any(_is_foreign(item.title) for item in items),
     )

@@ -232,6 +232,10 @@ class Settings(Section):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
+    @property
+    def reads_descriptions(self) -> bool:
+        return self.llm_reads == "descriptions"
+
     def tracker_of(self, project: str) -> str:
         """Return "Jira" or "Linear": the one listed with this project, or else the one in use."""
         for name in ("Jira", "Linear"):

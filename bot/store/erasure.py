@@ -12,6 +12,7 @@ from bot.store import (
     commits,
     copies,
     decisions,
+    descriptions,
     file_contents,
     members,
     narratives,
@@ -130,7 +131,7 @@ def _erase_profile_decisions(store: Store, forgotten: Forgotten) -> None:
         for each in decisions.by_action(store, ABOUT_A_PROFILE, undone_too=True)
         if any(map(forgotten.number_of, each.identities))
     ]
-    naming = ("decision_identities", "decision_commits")
+    naming = ("decision_identities", "decision_commits", "project_text_repos", "summary_tickets")
     for table, column in (*((each, "decision_id") for each in naming), ("decisions", "id")):
         store.execute(f"DELETE FROM {table} WHERE {column} {_AMONG}", [as_list(theirs)])
 
@@ -161,7 +162,7 @@ def _erase_members(store: Store, member_ids: Collection[str]) -> None:
 
 
 def erase_from_commits(store: Store, forgotten: Forgotten) -> None:
-    """Remove forgotten people's names from commits and pull requests.
+    """Remove forgotten people's names from commits, pull requests and descriptions.
 
     The months that change are marked stale. The caller holds the sync lock.
     """
@@ -181,6 +182,7 @@ def erase_from_commits(store: Store, forgotten: Forgotten) -> None:
                 _replace_fingerprints(
                     store, {old.fingerprint: new.fingerprint for new, old in changed}
                 )
+    descriptions.erase_from_descriptions(store, forgotten)
     imported = store.execute("SELECT commit_id, imported_to FROM entries WHERE imported_to != ''")
     if named := [each for each, folder in imported if forgotten.redact(folder) != folder]:
         with store.writing():

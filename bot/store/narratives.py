@@ -1,7 +1,10 @@
 """Read what narratives need, and cache the texts that a language model wrote."""
 
+from collections.abc import Collection
+
 from bot.core import clock
 from bot.store.connection import Store
+from bot.store.tracker_reads import withdrawals
 
 _KEEP_SECONDS, _RETRY_SECONDS = 400 * 86_400, 86_400
 
@@ -10,10 +13,23 @@ def items_with_notes(store: Store) -> set[int]:
     return set(store.column("SELECT item_id FROM item_edits WHERE note != ''"))
 
 
+def record_summary_tickets(store: Store, decision_id: int, keys: Collection[str]) -> None:
+    rows = [(decision_id, key) for key in keys]
+    store.execute_many("INSERT INTO summary_tickets VALUES (?, ?)", rows)
+
+
+def summary_tickets(store: Store, decision_id: int) -> set[str]:
+    """Return the tickets whose words a kept summary may repeat."""
+    return set(store.column("SELECT key FROM summary_tickets WHERE decision_id = ?", [decision_id]))
+
+
 def decisions_version(store: Store) -> str:
-    """Return a value that changes when anything is decided or undone, or rewrites are cleared."""
+    """Return a value that changes when a queued prompt may no longer be sent.
+
+    That is when anything is decided or undone, a ticket is withdrawn, or rewrites are cleared.
+    """
     decided = store.value("SELECT coalesce(max(id), 0) || ' ' || count(undone_at) FROM decisions")
-    return f"{decided} {store.meta('rewrites_cleared')}"
+    return f"{decided} {withdrawals(store)} {store.meta('rewrites_cleared')}"
 
 
 def model_reply(store: Store, key: str, until: int | None = None) -> str | None:

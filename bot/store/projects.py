@@ -48,13 +48,24 @@ def opened_by_others(
     )
 
 
-def record_text_repos(store: Store, decision_id: int) -> None:
-    """Record the repositories of the items that a new name or outcome was written about."""
+def record_text_repos(store: Store, decision_id: int, others: Collection[int] = ()) -> None:
+    """Record the repositories that a new text was written about: its items', and `others`."""
     store.execute(
         "INSERT INTO project_text_repos SELECT DISTINCT a.decision_id, i.repo_id "
         "FROM item_decisions a CROSS JOIN items i ON i.id = a.item_id WHERE a.decision_id = ?",
         [decision_id],
     )
+    store.execute_many(
+        "INSERT OR IGNORE INTO project_text_repos VALUES (?, ?)",
+        [(decision_id, repo_id) for repo_id in others],
+    )
+
+
+def text_repos(store: Store, decision_ids: Collection[int]) -> set[int]:
+    """Return the repositories that these decisions' texts were written about."""
+    among = "IN (SELECT value FROM json_each(?))"
+    query = f"SELECT repo_id FROM project_text_repos WHERE decision_id {among}"
+    return set(store.column(query, [as_list(decision_ids)]))
 
 
 def drop_text_repo(store: Store, repo_id: int) -> None:
@@ -63,7 +74,7 @@ def drop_text_repo(store: Store, repo_id: int) -> None:
 
 
 def texts_beyond(store: Store, repo_ids: Collection[int]) -> set[int]:
-    """Return the names and outcomes, by decision id, that are about work in another repository."""
+    """Return the decisions whose names, outcomes or summaries tell of another repository."""
     return set(
         store.column(
             "SELECT decision_id FROM ("

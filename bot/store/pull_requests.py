@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bot.analysis.projects.ticket_references import with_stated_tickets
 from bot.core.records import Identity, PullRequest
-from bot.store import pull_people, reviewers
+from bot.store import descriptions, pull_people, reviewers
 from bot.store.connection import Store, as_list
 from bot.store.forgotten import Forgotten
 
@@ -78,9 +78,11 @@ def save_pulls(
         if before != record or identity_ids != pull_people.stored_ids(store, *key):
             shas = [pull.merge_sha, *([_pull_request(before).merge_sha] if before else [])]
             mark_months_stale(store, repo_id, shas)
+        author_id = account_ids.get(merged.author or "")
+        description = descriptions.to_keep(store, forgotten, merged.description)
         store.execute(
-            "INSERT OR REPLACE INTO pulls VALUES (?, ?, ?, ?, ?)",
-            [*key, pull.merge_sha, record, account_ids.get(merged.author or "")],
+            "INSERT OR REPLACE INTO pulls VALUES (?, ?, ?, ?, ?, ?)",
+            [*key, pull.merge_sha, record, author_id, description],
         )
         pull_people.save(store, *key, identity_ids)
         store.execute("DELETE FROM reviews WHERE repo_id = ? AND number = ?", key)

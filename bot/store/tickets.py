@@ -36,3 +36,10 @@ def tickets_with_ancestors(
         [as_list(keys), as_list(repo_ids)],
     )
     return {row[0]: Ticket._make(row) for row in rows}
+
+
+def repos_of_tickets(store: Store, keys: Collection[str]) -> set[int]:
+    """Return the repositories whose issues or milestones these are."""
+    among = "IN (SELECT value FROM json_each(?))"
+    query = f"SELECT repo_id FROM tickets WHERE repo_id IS NOT NULL AND key {among}"
+    return set(store.column(query, [as_list(keys)]))

@@ -5,6 +5,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from bot.core.tickets import Ticket
+from bot.store import descriptions
 from bot.store.connection import Store, as_list
 from bot.store.forgotten import Forgotten
 from bot.store.ticket_keys import TicketKeys
@@ -68,7 +69,10 @@ def save_tickets(
     store: Store, tracker: str, found: Iterable[Ticket], keys: TicketKeys, now: int
 ) -> None:
     """Store tickets without forgotten people's names, within the caller's transaction."""
-    forgotten, found = Forgotten(store), list(found)
+    forgotten = Forgotten(store)
+    found = [
+        t._replace(description=descriptions.to_keep(store, forgotten, t.description)) for t in found
+    ]
     _count_withdrawal(store, [each.key for each in found if not each.title])
     columns = (*Ticket._fields, "repo_id", "tracker", "read_at")
     store.execute_many(

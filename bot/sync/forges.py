@@ -93,7 +93,9 @@ class ForgeSync:
 
     def issues(self, store: Store) -> Tracker:
         """Return the tracker for the issues of the followed repositories on this server."""
-        return self._forge.issues(self._repository_ids(store))
+        return self._forge.issues(
+            self._repository_ids(store), with_descriptions=self._settings.reads_descriptions
+        )
 
     @contextmanager
     def _marking_reviewers(self, store: Store, repo: Repo) -> Iterator[None]:

@@ -13,7 +13,7 @@ from bot.core.trackers import Tracker
 from bot.settings import Settings
 from bot.settings.forge_servers import forge_servers
 from bot.sources.forges.errors import OutOfTime
-from bot.store import Store, open_store, orgs, repos
+from bot.store import Store, descriptions, open_store, orgs, repos
 from bot.store.locks import exclusive
 from bot.store.orgs import Org
 from bot.store.repos import Repo
@@ -110,6 +110,7 @@ class _SyncRun:
     def _store(self) -> Store:
         store = self._resources.enter_context(open_store(self._settings.db, create=self._is_adding))
         self._resources.enter_context(sources_lock(store, self._progress))
+        descriptions.set_kept(store, is_on=self._settings.reads_descriptions)
         self._has_database = True
         return store
 

@@ -46,7 +46,8 @@ def test_reviews_are_credited_and_a_failed_sync_is_named(repo, contribot):
     with open_store(contribot.db) as store:
         store.execute("INSERT INTO accounts VALUES (1, 7, 'dq', 'Dara Quill', '', 0, 'github')")
         store.execute(
-            'INSERT INTO pulls VALUES (1, 1, \'\', \'[1, "Add export", "", [], [], "", []]\', NULL)'
+            'INSERT INTO pulls VALUES (1, 1, \'\', \'[1, "Add export", "", [], [], "", []]\', '
+            "NULL, '')"
         )
         reviewed_at = datetime(2025, 3, 2, tzinfo=UTC).timestamp()
         store.execute("INSERT INTO reviews VALUES (1, 1, 1, ?)", [reviewed_at])

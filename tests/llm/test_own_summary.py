@@ -23,7 +23,7 @@ def test_the_subject_edits_the_summary_and_turns_the_model_off(contribot, model,
     start_bot()
     assert not slack.command(slack.ben, slack.general, "/profile ada").find("Edit summary")
     card = slack.command(slack.ada, slack.general, "/profile me")
-    assert "relay server work*" in card.text
+    assert "relay server work*\nJanuary 2025 · 2 features · _Model-written name_" in card.text
 
     def submit(values):
         form = slack.click(slack.ada, slack.latest(card), "Edit summary")

@@ -8,7 +8,7 @@ def test_try_asks_the_model_for_the_first_card(repo, contribot, model):
     asked_for_summary = Event()
 
     def answer(request):
-        if evidence_in(request).get("subject") == "Ada Lovelace":
+        if "CSV export" in str(evidence_in(request).get("other_items")):
             asked_for_summary.set()
         return faithful(request)
 

@@ -43,8 +43,14 @@ def test_a_reader_never_waits_and_the_next_one_gets_the_marked_text(contribot, m
         assert contribot("profile", "Ada", "--format", form).count("Model-written") == 4
 
     rewrite_pending(load_settings())
-    assert len(model.requests) == 4
+    # The months repeat the summary's texts, since each has all of their items.
+    assert len(model.requests) == 2
     assert model.callers == {("/v1/chat/completions", f"Bearer {KEY}")}
+    assert "Ada" not in str(model.requests)
+
+
+def test_a_digests_opening_is_written_from_its_projects_texts(contribot, model):
+    contribot("narrate", "--month", "2025-01")
     [account] = evidence_in(model.requests[1])["projects"][0]["account"]
     assert account == {"text": "The work was to add a relay server.", "items": [1]}
 
@@ -58,14 +64,23 @@ def test_bodies_are_sent_only_if_set_and_never_code_or_addresses(contribot, mode
     assert [each for each in ("_CODE", "@", "Signed-off") if each in sent] == []
 
 
-def test_a_new_commit_asks_only_for_the_texts_that_hold_it(repo, contribot, model):
+@pytest.mark.parametrize(
+    ("message", "date", "requests"),
+    [
+        ("fix: close idle relay sockets (#4)\n\nUpdates #40", "2025-01-20", 1),
+        ("fix: close idle relay sockets (#4)\n\nUpdates #40", "2025-03-10", 2),
+        ("feat: add a dark theme (#4)", "2025-03-10", 2),
+    ],
+)
+def test_a_new_commit_costs_a_request_or_two(repo, contribot, model, message, date, requests):
     contribot("narrate", "Ada")
-    repo.commit("fix: close idle relay sockets (#4)\n\nUpdates #40", date="2025-03-10")
+    model.requests.clear()
+    repo.commit(message, {"web/new.py": 100}, date=date)
     contribot("sync", repo.path)
     contribot("narrate", "Ada")
-    project, summary, march = map(evidence_in, model.requests[4:])
-    assert len(project["projects"][0]["items"]) == summary["projects"][0]["item_count"] == 3
-    assert "relay server" not in str(march.get("other_items"))
+    assert ["#4" in str(evidence_in(each)) for each in model.requests] == [True] * requests
+    months = contribot.json("profile", "Ada")["months"]
+    assert all(each["narrative"]["model_written"] for each in months)
 
 
 def test_a_large_project_is_sent_in_part(repo, contribot, model):
@@ -78,8 +93,9 @@ def test_a_large_project_is_sent_in_part(repo, contribot, model):
 
 
 def test_a_false_sentence_gives_way_to_the_template_for_its_project(contribot, model):
-    model.answer = reply(("The relay made calls faster.", [1]), ("Added export to CSV.", [3]))
-    assert "Dropped 3: unstated benefit." in contribot("narrate")
+    false, true = reply(("The relay made calls faster.", [1])), reply(("Added export to CSV.", [1]))
+    model.answer = lambda sent: true if "CSV" in str(sent) else false
+    assert "Dropped 1: unstated benefit." in contribot("narrate")
     profile = contribot.json("profile", "Ada")
     assert "Added export to CSV (#3). Another project was " in profile["summary"]
     assert "faster" not in str(profile)
@@ -102,32 +118,32 @@ def test_a_model_that_ran_out_of_tokens_is_asked_again_with_room(contribot, mode
     model.answer = lambda sent: (
         faithful(sent) if sent["max_tokens"] > 4000 else completion("", "length")
     )
-    assert contribot("narrate") == "Wrote 3 of 3 narratives.\n"
-    assert len(model.requests) == 6
+    assert contribot("narrate") == "Wrote 2 of 2 narratives.\n"
+    assert len(model.requests) == 4
 
 
 @pytest.mark.parametrize("text", [None, "Sure! Ada did a lot."])
 def test_no_answer_is_cached_for_a_day(contribot, model, text):
     model.answer = completion(text)
-    assert "Dropped 3: no answer." in contribot("narrate")
+    assert "Dropped 2: no answer." in contribot("narrate")
     model.answer = faithful
     assert contribot("narrate") == "Wrote 0 of 0 narratives.\n"
     later = datetime.now(UTC) + timedelta(hours=25)
     with clock.override_clock(lambda: later):
-        assert contribot("narrate") == "Wrote 3 of 3 narratives.\n"
+        assert contribot("narrate") == "Wrote 2 of 2 narratives.\n"
 
 
 def test_a_server_that_takes_no_schema_is_asked_without(contribot, model):
     refusal = (400, "response_format is not supported")
     model.answer = lambda sent: refusal if "response_format" in sent else faithful(sent)
-    assert contribot("narrate") == "Wrote 3 of 3 narratives.\n"
+    assert contribot("narrate") == "Wrote 2 of 2 narratives.\n"
 
 
 def test_the_budget_holds_for_a_day(contribot, model):
     contribot.configure("llm_daily_requests = 1")
-    for day in (1, 2, 3):
+    for day in (1, 2):
         with clock.override_clock(lambda day=day: datetime(2025, 5, day, tzinfo=UTC)):
-            assert ("used up" in contribot("narrate")) == (day < 3)
+            assert ("used up" in contribot("narrate")) == (day < 2)
             contribot("narrate")
         assert len(model.requests) == day
 
@@ -152,7 +168,7 @@ def test_a_text_from_a_restricted_repository_reaches_only_its_audience(
 ):
     vault = Repo(tmp_path / "vault")
     vault.git("remote", "add", "origin", "https://github.com/acme/vault.git")
-    vault.commit("feat: add a cipher wheel (#9)", {"src/wheel.py": 900}, date="2025-02-11")
+    vault.commit("feat: add a cipher wheel (#9)", {"src/wheel.py": 900}, date="2025-02-01")
     contribot("sync", vault.path)
     contribot.configure(f'[repos."acme/vault"]\nmembers = ["{slack.ada.id}"]')
     contribot("narrate")
@@ -206,12 +222,12 @@ def test_a_failure_names_its_cure_and_never_the_key(
 
 
 def test_a_server_that_is_down_costs_no_budget(contribot, model, monkeypatch):
-    contribot.configure("llm_daily_requests = 2")
+    contribot.configure("llm_daily_requests = 1")
     with socket.socket() as closed, monkeypatch.context() as patched:
         closed.bind(("127.0.0.1", 0))
         patched.setenv("CONTRIBOT_LLM_URL", f"http://127.0.0.1:{closed.getsockname()[1]}/v1")
         assert "Cannot reach" in contribot.error("narrate")
-    assert contribot("narrate") == "Wrote 2 of 2 narratives.\n" + USED_UP
+    assert contribot("narrate") == "Wrote 1 of 1 narrative.\n" + USED_UP
 
 
 def test_narrate_needs_a_model(contribot, shas):

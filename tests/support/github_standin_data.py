@@ -72,9 +72,11 @@ class Milestone:
     number: int
     title: str
     updated_at: float = LONG_AGO
+    description: str | None = None
 
     def node(self):
         return {
+            "description": self.description,
             "number": self.number,
             "title": self.title,
             "url": f"https://github.test/milestone/{self.number}",
@@ -95,6 +97,7 @@ class Issue:
     parent: "Issue | None" = None
     milestone: Milestone | None = None
     updated_at: float = LONG_AGO
+    body: str = ""
 
     def node(self):
         return {
@@ -104,6 +107,7 @@ class Issue:
             "title": self.title,
             "url": f"https://github.test/{self.repository}/issues/{self.number}",
             "repository": {"nameWithOwner": self.repository},
+            "body": self.body,
             "closed": self.closed,
             "parent": _node(self.parent),
             "milestone": _node(self.milestone),

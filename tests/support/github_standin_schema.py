@@ -20,7 +20,7 @@ QUERIES = (
     queries.CHANGES,
     queries.LAST_CHANGES,
     queries.PULLS,
-    queries.tickets({"acme/app": [("issue", 1), ("milestone", 1)]}),
+    queries.tickets({"acme/app": [("issue", 1), ("milestone", 1)]}, with_descriptions=True),
     queries.issue_changes([("acme/app", "2025-01-01T00:00:00Z")] * queries.TICKETS_PER_QUERY),
     queries.more("Issue", "labels"),
     *(queries.more("PullRequest", name) for name in ("labels", "commits", "reviews", "issues")),

@@ -60,6 +60,7 @@ class Ticket:
     epic: "Ticket | None" = None
     milestone: "Ticket | None" = None
     updated_at: float = LONG_AGO
+    description: str | None = None
 
     @property
     def iid(self):
@@ -70,6 +71,7 @@ class Ticket:
 
     def rest(self, url):
         found = {"iid": self.iid, "title": self.title, "web_url": f"{url}/{self.path}"}
+        found["description"] = self.description
         if "/-/milestones/" in self.path:
             return found | {"state": "active"}
         found |= {"state": "opened", "confidential": self.confidential, "labels": self.labels}

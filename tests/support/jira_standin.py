@@ -29,6 +29,9 @@ class JiraIssue:
     security: str | None = None
     updated_at: float = 0
     former_key: str | None = None
+    description: str = ""
+    # A block of code that ends the description.
+    code: str = ""
 
     def change(self, **fields):
         vars(self).update(fields, updated_at=time.time())
@@ -121,11 +124,23 @@ class JiraStandIn(LoopbackServer):
             return page | {"startAt": start, "maxResults": end - start, "total": len(found)}
         return page | ({"nextPageToken": str(end)} if end < len(found) else {"isLast": True})
 
+    def _description(self, issue):
+        if not issue.description:
+            return None
+        if not self.cloud:
+            return f"{issue.description}\r\n{{code:java}}\r\n{issue.code}\r\n{{code}}"
+        blocks = [
+            {"type": kind, "content": [{"type": "text", "text": text}]}
+            for kind, text in (("paragraph", issue.description), ("codeBlock", issue.code))
+        ]
+        return {"type": "doc", "version": 1, "content": blocks}
+
     def _shown(self, issue, wanted):
         is_subtask = issue.type == "Sub-task"
         level = {"hierarchyLevel": -1 if is_subtask else int(issue.type == "Epic")}
         fields = {
             "summary": issue.summary,
+            "description": self._description(issue),
             "issuetype": {"name": issue.type, "subtask": is_subtask}
             | (level if self.cloud else {}),
             "status": {"name": "Done", "statusCategory": {"key": "done"}},

@@ -44,6 +44,7 @@ class Thing:
     project: "Thing | None" = None
     trashed: bool | None = None
     updated_at: float = 0
+    description: str = ""
 
     def change(self, **fields):
         vars(self).update(fields, updated_at=time.time())
@@ -107,6 +108,7 @@ class LinearStandIn(LoopbackServer):
             **dict.fromkeys(("title", "name"), thing.title),
             "number": int(thing.id.split("-")[1]),
             "url": f"https://linear.app/acme/{page}",
+            "description": thing.description,
             "trashed": thing.trashed,
             "updatedAt": thing.updated_at,
             "team": self._team(thing.team),

@@ -15,7 +15,7 @@ from bot.reports.privacy import PrivacyFilter
 from bot.reports.projects.found import MAX_NAME_LENGTH
 from bot.reports.projects.lookup import is_author_of_any
 from bot.reports.reader import Reader
-from bot.store import Store, decisions, items, projects
+from bot.store import Store, decisions, items, projects, tickets
 
 ProjectText = Literal["name", "outcome"]
 
@@ -36,13 +36,21 @@ def actor_on_projects(reader: Reader, member: Member, *edited: Collection[int]) 
 
 
 def set_project_text(
-    store: Store, project: Collection[int], field: ProjectText, text: str, actor: Actor
+    store: Store,
+    project: Collection[int],
+    field: ProjectText,
+    text: str,
+    actor: Actor,
+    ticket: str = "",
 ) -> int:
-    """Record a project's name or outcome. Empty text removes it."""
+    """Record a project's name or outcome. Empty text removes it.
+
+    `ticket` is the key of a ticket whose title the text may repeat.
+    """
     line = checked_line(text, f"A project's {field}", MAX_LENGTHS[field])
     _require_editor(actor, "Only a project's authors and admins may change it")
     _require_eligible(store, project)
-    return _record_text(store, _ACTIONS[field], line, project, actor)
+    return _record_text(store, _ACTIONS[field], line, project, actor, ticket)
 
 
 def start_project(store: Store, item_id: int, name: str, actor: Actor) -> int:
@@ -80,11 +88,16 @@ def join_projects(
 
 
 def _record_text(
-    store: Store, action: ProjectEdit, text: str, project: Collection[int], actor: Actor
+    store: Store,
+    action: ProjectEdit,
+    text: str,
+    project: Collection[int],
+    actor: Actor,
+    ticket: str = "",
 ) -> int:
     with store.writing():
         decision_id = decisions.record(store, action, text, actor, commits=_marks(store, project))
-        projects.record_text_repos(store, decision_id)
+        projects.record_text_repos(store, decision_id, tickets.repos_of_tickets(store, [ticket]))
     return decision_id
 
 

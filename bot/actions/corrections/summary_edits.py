@@ -6,21 +6,30 @@ from bot.actions.corrections.item_edits import checked_line
 from bot.core.decisions import Actor, CommitMark, SummaryEdit
 from bot.core.errors import ContribotError
 from bot.reports.narratives.own_summary import is_model_off, latest_decision
+from bot.reports.profile.summary_draft import SummarySources
 from bot.reports.reader import Reader
-from bot.store import decisions, items, people
+from bot.store import decisions, items, narratives, people, projects
 from bot.store.people import Person
 
 MAX_LENGTH = 2_500
 
 
 def keep_summary(
-    reader: Reader, person: Person, text: str, shas: Sequence[str], actor: Actor
+    reader: Reader,
+    person: Person,
+    text: str,
+    shas: Sequence[str],
+    sources: SummarySources,
+    actor: Actor,
 ) -> None:
     """Keep the text, which rests on the items of these commits. Call it in `store.writing()`."""
     _require_editor(actor)
     if not (line := checked_line(text, "A summary", MAX_LENGTH)):
         raise ContribotError("A summary needs some text: write it, or let the model write it.")
-    _record(reader, person, "keep_summary", line, actor, [_mark(reader, sha) for sha in shas])
+    marks = [_mark(reader, sha) for sha in shas]
+    decision_id = _record(reader, person, "keep_summary", line, actor, marks)
+    projects.record_text_repos(reader.store, decision_id, sources.repo_ids)
+    narratives.record_summary_tickets(reader.store, decision_id, sources.ticket_keys)
 
 
 def use_model(reader: Reader, person: Person, actor: Actor, *, is_on: bool) -> None:
@@ -48,11 +57,11 @@ def _record(
     value: str,
     actor: Actor,
     commits: Sequence[CommitMark] = (),
-) -> None:
+) -> int:
     store = reader.store
     # If the person is ever split in two, it stays with the busiest identity.
     main, *_ = people.commits_by_identity(store, person.id, people.repos_of(store, person.id))
-    decisions.record(store, action, value, actor, commits=commits, identities=[main])
+    return decisions.record(store, action, value, actor, commits=commits, identities=[main])
 
 
 def _require_editor(actor: Actor) -> None:

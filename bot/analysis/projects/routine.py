@@ -16,6 +16,7 @@ _PATTERNS: dict[Routine, str] = {
         rf"(?:(?:prepar\w+|start|bump\w*|releas\w+|version|for|to|the|set|cut|tag|this is"
         rf"|publish|update version):? )*{_VERSION}(?: release)?(?: \(#\d+\))?\.?$"
         rf"|(?:releas(?:e|ed|ing)|version) (?:[\w@/-]+[ @])?{_VERSION}"
+        r"|[\w@/-]{1,60}[-@]v?\d+\.\d+\.\d[\w.+-]*$"
         r"|prepar\w+ (?:for )?(?:the |next )?(?:\S+ )?release\b|version packages"
         r"|(?:bump|increment)(?:ed)? (?:the )?version\b|version bump"
     ),

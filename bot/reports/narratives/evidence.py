@@ -3,25 +3,25 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
-from operator import attrgetter
 
+from bot.analysis.descriptions import without_addresses
 from bot.analysis.projects.ranking import key_items
 from bot.analysis.projects.records import Candidate
 from bot.analysis.projects.titles import printable
 from bot.reports.narratives.cited_items import Citer
-from bot.reports.narratives.descriptions import description_in, without_addresses
+from bot.reports.narratives.descriptions import Descriptions
 from bot.reports.narratives.facts import CitedItem
 from bot.reports.narratives.prompt import ItemEvidence, ProjectEvidence, Prompt
 from bot.reports.projects.found import FoundProject
 from bot.reports.work import ItemCommits
-from bot.store import narratives, people, projects
+from bot.store import narratives
 
-# These keep a prompt within a small model's context, however large the project is.
-MAX_PROJECT_ITEMS, MAX_MONTH_ITEMS = 12, 6
+# This keeps a prompt within a small model's context, however large the project is.
+_MAX_PROJECT_ITEMS = 12
 _MAX_NOTED = 3
 _MAX_REPOS = 5
-_CUT_WORD = re.compile(r"\A(.{500,})\s\S*\Z", re.DOTALL)
 
 
 @dataclass
@@ -32,6 +32,8 @@ class Gatherer:
     commits: Mapping[int, ItemCommits]
     # By their ids in the prompt.
     cited: dict[int, CitedItem] = field(default_factory=dict)
+    # The tickets whose text is in the prompt.
+    ticket_keys: set[str] = field(default_factory=set)
 
     def project_prompt(self, project: ProjectEvidence) -> Prompt:
         """Return the prompt about one gathered project. It is the same in every report."""
@@ -42,24 +44,38 @@ class Gatherer:
             projects=[project.model_copy(update={"items": items})],
         )
 
-    def project(self, found: FoundProject, most: int) -> ProjectEvidence:
-        """Return a project with up to `most` of its items, oldest first."""
-        held = found.group.items
+    def changes_prompt(self, items: Sequence[Candidate]) -> Prompt:
+        """Return the prompt about items that are told outside any project."""
+        # By age, so that the prompt does not change when only their ranks do.
+        gathered = self.items(sorted(items, key=lambda item: (item.written_at, item.title)))
+        return Prompt(form="changes", repos=self.repo_names(self.cited), other_items=gathered)
+
+    def project(self, found: FoundProject) -> ProjectEvidence:
+        """Return a project, or a month of it, with its key items, oldest first."""
+        held, most = found.group.items, _MAX_PROJECT_ITEMS
         noted_ids = narratives.items_with_notes(self.citer.reader.store)
         noted = [item for item in held if item.id in noted_ids][-_MAX_NOTED:]
         best = held if len(held) <= most else key_items(held, most)
         chosen = {item.id for item in list(dict.fromkeys([*noted, *best]))[:most]}
+        name = found.name.text if found.name.source in ("person", "ticket") else ""
+        ticket = self._descriptions.of_ticket(found.ticket)
+        if found.ticket and (ticket or found.name.source == "ticket"):
+            self.ticket_keys.add(found.ticket.key)
         return ProjectEvidence(
-            name=without_addresses(found.name.text),
+            name=without_addresses(name),
             is_named=found.name.source == "person",
             # An outcome came of the whole project, and not of one month of it.
             outcome="" if found.whole else without_addresses(found.outcome),
+            ticket=ticket,
             item_count=len(held),
-            items=self.items([item for item in held if item.id in chosen]),
+            items=self.items([item for item in held if item.id in chosen], found.group.ticket),
         )
 
-    def items(self, items: Sequence[Candidate]) -> list[ItemEvidence]:
+    def items(self, items: Sequence[Candidate], project_ticket: str = "") -> list[ItemEvidence]:
         held = [self.commits[item.id] for item in items]
+        named = self._descriptions.tickets_of([item.id for item in items])
+        tickets = {n: ticket for n, ticket in named.items() if ticket.key != project_ticket}
+        self.ticket_keys.update(ticket.key for ticket in tickets.values())
         found, with_notes = [], replace(self.citer, with_notes=True).cite(held)
         for number, commits, cited in zip(count(len(self.cited) + 1), held, with_notes):
             self.cited[number] = cited
@@ -70,7 +86,8 @@ class Gatherer:
                     title=without_addresses(cited.full_title),
                     area=printable(self.citer.reader.privacy.area(commits[-1].area)),
                     note=without_addresses(cited.note),
-                    description=self._description(commits),
+                    description=self._descriptions.of_item(commits),
+                    ticket=self._descriptions.of_ticket(tickets.get(cited.item_id)),
                     later=cited.fate,
                     with_others=cited.with_others,
                 )
@@ -82,18 +99,6 @@ class Gatherer:
         names = (printable(self.citer.reader.repos[each].name) for each in repo_ids)
         return sorted(names)[:_MAX_REPOS]
 
-    def _description(self, commits: ItemCommits) -> str:
-        """Return what the body of the largest commit that has one says."""
-        reader = self.citer.reader
-        if reader.settings.llm_reads != "descriptions":
-            return ""
-        authors = people.person_ids_of(reader.store, {each.identity_id for each in commits})
-        shown = reader.people(set(authors.values()))
-        own = [each for each in commits if authors[each.identity_id] in shown]
-        largest = sorted(own, key=attrgetter("lines"), reverse=True)[:3]
-        texts = projects.commit_texts(reader.store, [each.commit_id for each in largest])
-        # Only the start of a body is read, and half an address or name would not be recognised.
-        bodies = (texts[each.commit_id].body for each in largest)
-        found = (description_in(_CUT_WORD.sub(r"\1", body)) for body in bodies)
-        text = next(filter(None, found), "")
-        return text if reader.privacy.may_describe(text) and not reader.privacy.masks(text) else ""
+    @cached_property
+    def _descriptions(self) -> Descriptions:
+        return Descriptions(self.citer.reader)

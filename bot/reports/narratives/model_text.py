@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.reports.narratives.cited_items import Citer
-from bot.reports.narratives.evidence import MAX_MONTH_ITEMS, MAX_PROJECT_ITEMS, Gatherer
 from bot.reports.narratives.facts import CitedItem, Facts
 from bot.reports.narratives.own_summary import is_model_off
-from bot.reports.narratives.prompt import Prompt, Reply
+from bot.reports.narratives.prompt import Prompt, Reply, Sentence
 from bot.reports.narratives.request_queue import request_queue_for
-from bot.reports.narratives.selection import Selection, select
+from bot.reports.narratives.text_parts import project_part, select_for_model, text_parts
 from bot.reports.narratives.text_requests import TextRequest
 from bot.reports.narratives.wording import word_remainder
 from bot.reports.projects.finding import SortedWork
@@ -43,12 +42,17 @@ def model_text(citer: Citer, facts: Facts, work: SortedWork) -> ModelText | None
     """Return the model's sentences, followed by the template's for what they leave out."""
     if not uses_model(citer, is_person=facts.subject == "person"):
         return None
-    chosen = select(facts.form, work, narratives.items_with_notes(citer.reader.store))
-    request, gatherer = text_request(citer, facts, work, chosen)
-    if not gatherer.cited or not (reply := _reply(citer.reader, request)) or not reply.sentences:
+    chosen = select_for_model(citer, facts.form, work)
+    written: list[Prose] = []
+    told: set[int] = set()
+    for part in text_parts(citer, facts.form, work, chosen):
+        request = TextRequest(part.prompt, facts.form, facts.last_month, part.project_prompts)
+        if (reply := _reply(citer.reader, request)) and reply.sentences:
+            sentences, cited = reply.sentences[: part.room], part.gatherer.cited
+            written.append(_linked(sentences, cited))
+            told.update(cited[n].item_id for each in sentences for n in each.items)
+    if not written:
         return None
-    cited = {n: gatherer.cited[n] for sentence in reply.sentences for n in sentence.items}
-    told = {item.item_id for item in cited.values()}
     projects = zip(facts.topics, chosen.projects, strict=True)
     is_other_told = any(item.item_id in told for item in (*facts.highlights, *facts.others))
     rest = replace(
@@ -57,43 +61,18 @@ def model_text(citer: Citer, facts: Facts, work: SortedWork) -> ModelText | None
         highlights=[item for item in facts.highlights if item.item_id not in told],
         others=[] if is_other_told else facts.others,
     )
-    prose = joined(_linked(reply, cited), word_remainder(citer.reader.settings, rest))
-    # Its wording may draw on items that it does not cite, so each repository has one among them.
-    by_repo = {work.commits[i.item_id][-1].repo_id: i.item_id for i in gatherer.cited.values()}
+    prose = joined(*written, word_remainder(citer.reader.settings, rest))
     told.update(item.item_id for item in rest.deeds if item.item_id in work.commits)
-    told_repos = {work.commits[each][-1].repo_id for each in told}
-    told.update(by_repo[repo_id] for repo_id in by_repo.keys() - told_repos)
     return ModelText(prose, sorted(told))
-
-
-def text_request(
-    citer: Citer, facts: Facts, work: SortedWork, chosen: Selection
-) -> tuple[TextRequest, Gatherer]:
-    """Return the request for a summary, a month or a digest's opening, and what it numbers."""
-    gatherer, is_month = Gatherer(citer, work.commits), facts.form == "month"
-    most = MAX_MONTH_ITEMS if is_month else MAX_PROJECT_ITEMS
-    projects = [gatherer.project(found, most) for found, _ in chosen.projects]
-    others = gatherer.items([*chosen.highlights, *chosen.others])
-    prompt = Prompt(
-        form=facts.form,
-        subject=facts.name if facts.subject == "person" else "",
-        repos=gatherer.repo_names(gatherer.cited),
-        projects=projects,
-        other_items=others,
-    )
-    # A month is written from its own items, or each new commit would outdate earlier months.
-    first = [] if is_month else list(map(gatherer.project_prompt, projects))
-    return TextRequest(prompt, facts.last_month, first), gatherer
 
 
 def model_project(citer: Citer, found: FoundProject) -> tuple[str, Prose] | None:
     """Return the model's name for a project, which may be empty, and its sentences about it."""
-    gatherer = Gatherer(citer, found.commits)
-    prompt = gatherer.project_prompt(gatherer.project(found, MAX_PROJECT_ITEMS))
-    reply = _reply(citer.reader, TextRequest(prompt, found.months[1]))
+    part = project_part(citer, found)
+    reply = _reply(citer.reader, TextRequest(part.prompt, "project", found.months[1]))
     if reply is None or not reply.sentences:
         return None
-    return reply.name, _linked(reply, gatherer.cited)
+    return reply.name, _linked(reply.sentences, part.gatherer.cited)
 
 
 def _reply(reader: Reader, request: TextRequest) -> Reply | None:
@@ -124,10 +103,10 @@ def cached_reply(
     return None if text is None else Reply.model_validate_json(text)
 
 
-def _linked(reply: Reply, cited: Mapping[int, CitedItem]) -> Prose:
+def _linked(sentences: Sequence[Sentence], cited: Mapping[int, CitedItem]) -> Prose:
     """Return the sentences with their links, which come from the items and never from the model."""
     spans: list[Span] = []
-    for sentence in reply.sentences:
+    for sentence in sentences:
         spans.append(Span(text=f"{' ' if spans else ''}{sentence.text.removesuffix('.')} ("))
         spans += [*_references([cited[number] for number in sentence.items]), Span(text=").")]
     return Prose(spans=spans, model_written=True)

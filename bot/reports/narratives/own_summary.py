@@ -5,10 +5,11 @@ from collections.abc import Collection
 
 from bot.core.decisions import Decision
 from bot.reports.narratives.cited_items import Citer
+from bot.reports.privacy.project_texts import restricted_text_ids
 from bot.reports.projects.finding import SortedWork
 from bot.reports.reader import Reader
 from bot.reports.render.linked_text import Prose, Span
-from bot.store import decisions, items, people
+from bot.store import decisions, items, narratives, people, tickets
 
 
 def latest_decision(reader: Reader, action: str, identity_ids: Collection[int]) -> Decision | None:
@@ -33,9 +34,19 @@ def kept_summary(citer: Citer, work: SortedWork) -> tuple[Decision, list[int]] |
     decision = latest_decision(reader, "keep_summary", citer.identity_ids or ())
     if not (decision and decision.value and reader.privacy.may_describe(decision.value)):
         return None
+    if not _may_see_sources(reader, decision.id):
+        return None
     held = [items.item_holding(reader.store, mark) for mark in decision.commits]
     item_ids = [each for each in held if each is not None and each in work.commits]
     return (decision, item_ids) if item_ids and len(item_ids) == len(held) else None
+
+
+def _may_see_sources(reader: Reader, decision_id: int) -> bool:
+    """Return whether the audience may see each repository and ticket that the text drew on."""
+    keys = narratives.summary_tickets(reader.store, decision_id)
+    known = tickets.tickets_with_ancestors(reader.store, keys, reader.repos)
+    has_titles = all(key in known and known[key].title for key in keys)
+    return has_titles and decision_id not in restricted_text_ids(reader)
 
 
 def kept_prose(citer: Citer, work: SortedWork) -> Prose | None:

@@ -23,7 +23,9 @@ class RequestQueue:
     def add(self, request: TextRequest, decisions_version: str) -> None:
         key = request.prompt.key("")
         with self._lock:
-            self._requests[key] = request, decisions_version
+            # One text may be wanted for a month and for a summary.
+            earlier, _ = self._requests.get(key, (request, ""))
+            self._requests[key] = max(request, earlier, key=_priority), decisions_version
             if len(self._requests) > _MAX_WAITING:
                 del self._requests[min(self._requests, key=self._priority)]
 
@@ -37,8 +39,11 @@ class RequestQueue:
             )
 
     def _priority(self, key: str) -> tuple[int, str]:
-        request, _ = self._requests[key]
-        return _FORMS_BY_PRIORITY.index(request.prompt.form), request.last_month
+        return _priority(self._requests[key][0])
+
+
+def _priority(request: TextRequest) -> tuple[int, str]:
+    return _FORMS_BY_PRIORITY.index(request.shown_in), request.last_month
 
 
 _BY_DATABASE: dict[Path, RequestQueue] = {}

@@ -49,7 +49,9 @@ class Selection(NamedTuple):
         return {item.id for item in (*of_projects, *rest)}
 
 
-def select(form: Form, work: SortedWork, noted_ids: Collection[int]) -> Selection:
+def select(
+    form: Form, work: SortedWork, noted_ids: Collection[int], extra_changes: int = 0
+) -> Selection:
     room = _ROOM[form]
     shown = list(islice(filter(_is_more_than_an_item, work.projects), len(room.per_project)))
     projects = [
@@ -60,7 +62,8 @@ def select(form: Form, work: SortedWork, noted_ids: Collection[int]) -> Selectio
     loose = [*work.single, *(item for each in left_out for item in each.group.items)]
     # Items that a reader would take for part of a project add little beside it.
     told = {stem for project in shown for stem in project.common_stems}
-    changes = notable_items(loose, room.changes[not projects], noted_ids, told_stems=told)
+    max_changes = room.changes[not projects] + extra_changes
+    changes = notable_items(loose, max_changes, noted_ids, told_stems=told)
     if len(projects) + len(changes) < 2:
         changes = notable_items(loose, 3 - len(projects), noted_ids, min_interest=0)
     # The templates count routine work only from three on.

@@ -1,8 +1,9 @@
 """A text that is wanted from the model, and the prompts that lead to it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from bot.reports.narratives.facts import Form
 from bot.reports.narratives.prompt import ProjectEvidence, Prompt, Reply, Sentence
 
 # Of a project for which the model has no account.
@@ -11,8 +12,9 @@ _MAX_ITEMS_WITHOUT_ACCOUNT = 6
 
 class TextRequest(NamedTuple):
     prompt: Prompt
+    shown_in: Form | Literal["project"]
     last_month: str
-    # For a summary or a digest, one for each project. Their replies are needed first.
+    # For a digest, one for each project. Their replies are needed first.
     project_prompts: Sequence[Prompt] = ()
 
     def progress(self, cached: Callable[[Prompt], Reply | None]) -> tuple[Prompt, Reply | None]:
@@ -40,9 +42,10 @@ def _with_account(project: ProjectEvidence, reply: Reply) -> ProjectEvidence:
     return project.model_copy(
         update={
             "name": reply.name or project.name,
+            "ticket": "",
             "account": account,
             "items": [
-                item.model_copy(update={"description": ""})
+                item.model_copy(update={"description": "", "ticket": ""})
                 for item in items or project.items[:_MAX_ITEMS_WITHOUT_ACCOUNT]
             ],
         }

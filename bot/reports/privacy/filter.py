@@ -66,7 +66,7 @@ class PrivacyFilter:
 
     def is_withheld(self, item_id: int) -> bool:
         """Return whether the item is withheld, or a revert or re-land ties it to one that is."""
-        return item_id in self._withheld_or_related_ids
+        return item_id in self.withheld_item_ids
 
     def _may_describe_title(self, credit: Credit) -> bool:
         if credit.item_id not in self._title_verdicts:
@@ -87,7 +87,8 @@ class PrivacyFilter:
         return withheld.item_ids(self._store)
 
     @cached_property
-    def _withheld_or_related_ids(self) -> set[int]:
+    def withheld_item_ids(self) -> set[int]:
+        """Return the items for which `is_withheld` holds."""
         found, new = set[int](), self._withheld_ids
         while new:
             found |= new

@@ -93,10 +93,10 @@ def project_of(reader: Reader, scope: Scope, found: FoundProject) -> Project:
     )
 
 
-def shown_name(reader: Reader, scope: Scope, found: FoundProject) -> str:
-    """Return a language model's name for the project, or else the one that was found or given."""
-    model_name, _ = written_by_model(reader, scope, found) or ("", None)
-    return model_name or found.name.text
+def name_by_model(reader: Reader, scope: Scope, found: FoundProject) -> str:
+    """Return a language model's name for the project, or "" if it has given none."""
+    name, _ = written_by_model(reader, scope, found) or ("", None)
+    return name
 
 
 def written_by_model(reader: Reader, scope: Scope, found: FoundProject) -> tuple[str, Prose] | None:

@@ -8,7 +8,7 @@ from bot.actions.corrections.undo import may_undo
 from bot.core.english import count_of, listing
 from bot.reports.items.decision_log import events_of
 from bot.reports.items.work_items import load_items
-from bot.reports.profile.projects import project_notes, project_of, shown_name
+from bot.reports.profile.projects import name_by_model, project_notes, project_of
 from bot.reports.profile.scopes import Scope
 from bot.reports.projects.found import FoundProject
 from bot.reports.projects.history import project_decisions
@@ -81,7 +81,7 @@ class ProjectScreen(ProfileScreen):
             named = items_named_by(reader, self.ref)
             blocks.append(section(_REGROUPED if named else _GONE))
             blocks += self._item_blocks(reader, scope, named)
-        title = shown_name(reader, scope, found) if found else "Project"
+        title = name_by_model(reader, scope, found) or found.name.text if found else "Project"
         return SlackPage(
             f"{scope.name}: {title}", [*blocks, divider(), actions(*self.tabs(reader, scope))]
         )
@@ -154,7 +154,9 @@ def _in_brief(reader: Reader, scope: Scope, found: FoundProject) -> str:
     )
     facts = [month_span(found.months), *(count_of(*count) for count in counts if count[0])]
     outcome = f"\n>{escape(found.outcome)}" if found.outcome else ""
-    return f"*{escape(shown_name(reader, scope, found))}*\n{' · '.join(facts)}{outcome}"
+    if name := name_by_model(reader, scope, found):
+        facts.append("_Model-written name_")
+    return f"*{escape(name or found.name.text)}*\n{' · '.join(facts)}{outcome}"
 
 
 def _open_button(origin: ProfileScreen, found: FoundProject) -> Block:

@@ -86,7 +86,9 @@ def save(request: Request) -> Callable[[], None]:
         request.origin = state.origin
         with request.store.writing(), request.reading() as reader:
             scope = screen.scope(reader)
-            own = require_project(reader, scope, state.ref).item_ids
+            found = require_project(reader, scope, state.ref)
+            # The form offers the ticket's title for editing.
+            own, ticket = found.item_ids, found.ticket.key if found.ticket else ""
             project = set(own)
             for ref in chosen(request, "join"):
                 other = require_project(reader, scope, ref).item_ids
@@ -101,7 +103,7 @@ def save(request: Request) -> Callable[[], None]:
                     project.add(item_id)
             for field, text in texts.items():
                 actor = actor_on_projects(reader, member, own)
-                set_project_text(request.store, project, field, text, actor)
+                set_project_text(request.store, project, field, text, actor, ticket)
             is_shown = all(map(reader.privacy.may_describe, texts.values()))
         with after_saving(request):
             request.redraw(screen)

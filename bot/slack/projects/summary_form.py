@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.actions.corrections.achievements import actor_on_person
 from bot.actions.corrections.summary_edits import MAX_LENGTH, keep_summary, use_model
-from bot.reports.profile.summary_draft import summary_draft
+from bot.reports.profile.summary_draft import summary_draft, summary_sources
 from bot.slack.items.details_modal import ModalState, from_opener
 from bot.slack.items.tagging import after_saving
 from bot.slack.profile.base import ProfileScreen
@@ -59,7 +59,8 @@ def save(request: Request) -> Callable[[], None]:
         person = reader.person_by_key(screen.who)
         actor = actor_on_person(reader, member, person)
         if choice == "keep" or (choice == "model" and is_edited):
-            keep_summary(reader, person, text, state.ref.split(","), actor)
+            sources = summary_sources(reader, screen.scope(reader))
+            keep_summary(reader, person, text, state.ref.split(","), sources, actor)
         else:
             use_model(reader, person, actor, is_on=choice == "model")
 

@@ -17,6 +17,7 @@ from bot.sources.trackers.listed_projects import ListedProjectsTracker, batches
 
 _FIELDS = ("summary", "issuetype", "status", "parent", "security")
 _EPIC_LINK = "com.pyxis.greenhopper.jira:gh-epic-link"
+_NOT_PROSE = ("codeBlock", "blockquote", "heading", "table", "taskList")
 _KEYS_PER_PAGE = 1000
 _PROJECTS_PER_REQUEST = 50
 
@@ -40,11 +41,29 @@ class _Status(ResponseModel):
     status_category: _Keyed | None = None
 
 
+class _DocumentNode(ResponseModel):
+    """A part of a text in the Atlassian Document Format."""
+
+    type: str = ""
+    text: str = ""
+    content: Sequence["_DocumentNode"] = ()
+
+    @property
+    def prose(self) -> str:
+        """Return its paragraphs, a line each. Mentions and pictures have no `text`."""
+        if self.type in _NOT_PROSE:
+            return ""
+        inner = "".join(each.prose for each in self.content)
+        return self.text + inner + "\n" * (self.type in ("paragraph", "hardBreak"))
+
+
 class _Fields(ResponseModel):
     # Data Center has an issue's epic in a custom field.
     model_config = ConfigDict(extra="allow")
 
     summary: str = ""
+    # Cloud sends a document, and Data Center sends wiki markup.
+    description: _DocumentNode | str | None = None
     issuetype: _IssueType | None = None
     status: _Status | None = None
     parent: _Keyed | None = None
@@ -92,6 +111,7 @@ class _Jira(ListedProjectsTracker):
             TrackerHttp(self.name, url, setting, authorization), settings.jira_url, projects
         )
         self._site = settings.jira_url.rstrip("/")
+        self._fields = [*_FIELDS, "description"] if settings.reads_descriptions else [*_FIELDS]
 
     def readable_projects(self) -> set[str]:
         # Other pages take a wrong token for an anonymous visitor, and say that nothing exists.
@@ -133,6 +153,7 @@ class _Jira(ListedProjectsTracker):
             return Ticket(issue.key)
         category = fields.status.status_category if fields.status else None
         parent = fields.parent.key if fields.parent else self._epic_of(fields)
+        text = fields.description or ""
         return Ticket(
             issue.key,
             clean_text(fields.summary, MAX_SUBJECT),
@@ -140,6 +161,7 @@ class _Jira(ListedProjectsTracker):
             clean_text(fields.issuetype.usual_name, MAX_NAME) if fields.issuetype else "",
             category is not None and category.key == "done",
             parent if project_key(parent) else "",
+            description=text if isinstance(text, str) else text.prose,
         )
 
     def _request(
@@ -200,7 +222,7 @@ class JiraCloud(_Jira):
             body["nextPageToken"] = page.next_page_token
 
     def _fetch(self, keys: Sequence[str]) -> _Issues:
-        body = {"issueIdsOrKeys": keys, "fields": _FIELDS}
+        body = {"issueIdsOrKeys": keys, "fields": self._fields}
         return self._request("/issue/bulkfetch", _Issues, body)
 
 
@@ -228,7 +250,7 @@ class JiraDataCenter(_Jira):
                 return
 
     def _fetch(self, keys: Sequence[str]) -> _Issues:
-        fields = [*_FIELDS, *self._epic_fields]
+        fields = [*self._fields, *self._epic_fields]
         pages = self._search(f"key in ({_quoted(keys)}) ORDER BY key", fields)
         return _Issues(issues=[issue for page in pages for issue in page])
 

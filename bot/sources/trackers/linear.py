@@ -53,6 +53,7 @@ class _ProjectKey(ResponseModel):
 
 class _Closable(ResponseModel):
     url: str
+    description: str | None = None
     trashed: bool | None = None
     completed_at: str | None = None
     canceled_at: str | None = None
@@ -91,6 +92,7 @@ class Linear(ListedProjectsTracker):
     def __init__(self, settings: Settings, teams: Collection[str]) -> None:
         key, url = settings.linear_api_key.get_secret_value(), settings.linear_api_url
         super().__init__(TrackerHttp(self.name, url, "linear_api_url", key), url, teams)
+        self._described = settings.reads_descriptions
 
     def covers(self, key: str) -> bool:
         return key.startswith(_PROJECT) or super().covers(key)
@@ -121,7 +123,14 @@ class Linear(ListedProjectsTracker):
 
     def _issues(self, team: str, keys: Sequence[str]) -> Iterator[Ticket]:
         numbers = [int(key.rpartition("-")[2]) for key in keys]
-        page = self._query(queries.ISSUES, _Issue, team=team, numbers=numbers, first=len(keys))
+        page = self._query(
+            queries.ISSUES,
+            _Issue,
+            team=team,
+            numbers=numbers,
+            first=len(keys),
+            described=self._described,
+        )
         for issue in page.nodes:
             if issue.trashed:
                 continue
@@ -135,15 +144,26 @@ class Linear(ListedProjectsTracker):
                 "\n".join(sorted(clean_text(each.name, MAX_NAME) for each in issue.labels.nodes)),
                 issue.is_closed,
                 parent if self.covers(parent) else project,
+                description=issue.description or "",
             )
 
     def _projects(self, keys: Sequence[str]) -> Iterator[Ticket]:
         ids = [key.removeprefix(_PROJECT) for key in keys]
-        for project in self._query(queries.PROJECTS, _Project, ids=ids, first=len(ids)).nodes:
+        page = self._query(
+            queries.PROJECTS, _Project, ids=ids, first=len(ids), described=self._described
+        )
+        for project in page.nodes:
             is_open_to_all = any(team.visibility == "public" for team in project.teams.nodes)
             if is_open_to_all and not project.trashed:
                 title = clean_text(project.name, MAX_SUBJECT)
-                yield Ticket(_PROJECT + project.id, title, project.url, "Epic", project.is_closed)
+                yield Ticket(
+                    _PROJECT + project.id,
+                    title,
+                    project.url,
+                    "Epic",
+                    project.is_closed,
+                    description=project.description or "",
+                )
 
     def _pages(
         self, text: str, node: type[Node], variables: Mapping[str, object]

@@ -4,6 +4,7 @@ CHANGES_PER_PAGE = 250
 
 _PAGE = "pageInfo { hasNextPage endCursor }"
 _TEAM = "key visibility"
+_DESCRIPTION = "description @include(if: $described)"
 
 TEAMS = f"""
 query Teams($keys: [String!], $first: Int!) {{
@@ -13,14 +14,14 @@ query Teams($keys: [String!], $first: Int!) {{
 }}"""
 
 ISSUES = f"""
-query Issues($team: String!, $numbers: [Float!], $first: Int!) {{
+query Issues($team: String!, $numbers: [Float!], $first: Int!, $described: Boolean = false) {{
   issues(
     filter: {{team: {{key: {{eq: $team}}}}, number: {{in: $numbers}}}},
     first: $first, includeArchived: true
   ) {{
     {_PAGE}
     nodes {{
-      identifier title url trashed completedAt canceledAt
+      identifier title url trashed completedAt canceledAt {_DESCRIPTION}
       parent {{ identifier }} project {{ id }}
       labels(first: 20) {{ nodes {{ name }} }}
     }}
@@ -28,11 +29,12 @@ query Issues($team: String!, $numbers: [Float!], $first: Int!) {{
 }}"""
 
 PROJECTS = f"""
-query Projects($ids: [ID!], $first: Int!) {{
+query Projects($ids: [ID!], $first: Int!, $described: Boolean = false) {{
   projects(filter: {{id: {{in: $ids}}}}, first: $first, includeArchived: true) {{
     {_PAGE}
     nodes {{
-      id name url trashed completedAt canceledAt teams(first: 20) {{ nodes {{ {_TEAM} }} }}
+      id name url trashed completedAt canceledAt {_DESCRIPTION}
+      teams(first: 20) {{ nodes {{ {_TEAM} }} }}
     }}
   }}
 }}"""

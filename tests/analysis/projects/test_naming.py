@@ -28,6 +28,7 @@ def test_a_name_is_no_generic_word_and_no_folder(titles, name):
         ("chore(release): version 1.30.0", "release"),
         ("Release version 3.1.0 (#55)", "release"),
         ("chore(deps): update actions/checkout action to v5", "dependency"),
+        ("grep-regex-0.1.11", "release"),
         ("go.mod: bump x/net", "dependency"),
         ("Upgrade pytype version to the latest", "dependency"),
         ("Fix a typo", "tidying"),

@@ -12,8 +12,7 @@ def projects(contribot, *arguments):
 
 def describe(contribot, *tickets):
     with open_store(contribot.db) as store:
-        rows = [(*ticket, None) for ticket in tickets]
-        store.execute_many("INSERT INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, '', 0)", rows)
+        store.db.table("tickets").insert_all(ticket._asdict() for ticket in tickets)
 
 
 def test_projects_come_from_tickets_and_from_likeness(contribot, shas):

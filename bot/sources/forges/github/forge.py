@@ -34,8 +34,12 @@ class GitHubForge:
             for page in pulls.read_pulls(self._github, path, state):
                 yield page._replace(accounts=tuple(map(self._with_noreply, page.accounts)))
 
-    def issues(self, repository_ids: Mapping[str, int | None]) -> Tracker:
-        return GitHubIssues(self._github, repository_ids.keys())
+    def issues(
+        self, repository_ids: Mapping[str, int | None], *, with_descriptions: bool = False
+    ) -> Tracker:
+        return GitHubIssues(
+            self._github, repository_ids.keys(), with_descriptions=with_descriptions
+        )
 
     def check_token(self) -> None:
         # An Enterprise server without rate limits has no such page, but checks the token first.

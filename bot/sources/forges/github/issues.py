@@ -36,6 +36,7 @@ class _IssueOrMilestone(ResponseModel):
     title: str
     url: str
     closed: bool
+    description: str | None = None
     issue_type: Named | None = None
     parent: IssueNumber | None = None
     milestone: _Numbered | None = None
@@ -62,8 +63,11 @@ class GitHubIssues:
 
     name = "GitHub"
 
-    def __init__(self, github: GitHub, repositories: Collection[str]) -> None:
+    def __init__(
+        self, github: GitHub, repositories: Collection[str], *, with_descriptions: bool = False
+    ) -> None:
         self._github = github
+        self._with_descriptions = with_descriptions
         self._paths = {path.lower() for path in repositories if _KEY.fullmatch(f"{path}#1")}
         self._withheld: set[str] = set()
 
@@ -126,7 +130,8 @@ class GitHubIssues:
             asked: dict[str, list[tuple[str, int]]] = defaultdict(list)
             for path, mark, number in map(_parts, batch):
                 asked[path].append(("issue" if mark == "#" else "milestone", number))
-            reply = self._github.query(queries.tickets(asked), {}, _Found)
+            text = queries.tickets(asked, with_descriptions=self._with_descriptions)
+            reply = self._github.query(text, {}, _Found)
             # A pull request's number is not found either. After any other error, ask again later.
             failed = {
                 tuple(problem.path or ())
@@ -162,6 +167,7 @@ def _ticket(key: str, path: str, node: _IssueOrMilestone) -> Ticket:
         node.closed,
         node.parent.key if node.parent else "",
         f"{path}%{node.milestone.number}" if node.milestone else "",
+        node.description or "",
     )
 
 

@@ -103,19 +103,26 @@ _TICKET_FIELDS = {
     "issue": f"title url closed {_ISSUE_TYPE} {_PARENT} milestone {{ number }}",
     "milestone": "title url closed",
 }
+_DESCRIPTION_FIELDS = {"issue": "description: body", "milestone": "description"}
 _NEWEST_FIRST = "orderBy: {field: UPDATED_AT, direction: DESC}"
 
 
-def tickets(asked: Mapping[str, Sequence[tuple[str, int]]]) -> str:
+def tickets(
+    asked: Mapping[str, Sequence[tuple[str, int]]], *, with_descriptions: bool = False
+) -> str:
     """Return the query for each repository's `("issue", 7)` and `("milestone", 3)`.
 
     The reply has the first repository as `r0`, and in it `issue7` and `milestone3`.
     """
+    wanted = {
+        field: f"{names} {_DESCRIPTION_FIELDS[field]}" if with_descriptions else names
+        for field, names in _TICKET_FIELDS.items()
+    }
     repositories = (
         _repository(
             index,
             path,
-            " ".join(f"{f}{n}: {f}(number: {n}) {{ {_TICKET_FIELDS[f]} }}" for f, n in fields),
+            " ".join(f"{f}{n}: {f}(number: {n}) {{ {wanted[f]} }}" for f, n in fields),
         )
         for index, (path, fields) in enumerate(asked.items())
     )

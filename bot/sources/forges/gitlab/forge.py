@@ -43,7 +43,10 @@ class GitLabForge:
         # GraphQL does not know a project by a former path.
         return read_merge_requests(self._gitlab, project.full_path, state)
 
-    def issues(self, repository_ids: Mapping[str, int | None]) -> Tracker:
+    def issues(
+        self, repository_ids: Mapping[str, int | None], *, with_descriptions: bool = False
+    ) -> Tracker:
+        # Its REST API sends descriptions whether or not they are wanted.
         return GitLabIssues(self._gitlab, repository_ids)
 
     def check_token(self) -> None:

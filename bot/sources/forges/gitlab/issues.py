@@ -150,6 +150,7 @@ class GitLabIssues:
             found.state == "closed",
             key_of_page(url, found.epic.url, "&") if found.epic else "",
             key_of_page(url, found.milestone.web_url, "%") if found.milestone else "",
+            found.description or "",
         )
 
 

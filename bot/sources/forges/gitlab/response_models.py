@@ -161,6 +161,7 @@ class RestTicket(BaseModel, defer_build=True):
 
     iid: int
     title: str
+    description: str | None = None
     state: str
     web_url: str
     confidential: bool = False

@@ -2,6 +2,7 @@
 
 ALTER TABLE tickets ADD COLUMN tracker TEXT NOT NULL DEFAULT '';
 ALTER TABLE tickets ADD COLUMN read_at INTEGER NOT NULL DEFAULT 0;  -- 0 once known to have changed
+ALTER TABLE tickets ADD COLUMN description TEXT NOT NULL DEFAULT '';  -- as `llm_reads` asks
 
 CREATE TABLE trackers (
     name TEXT PRIMARY KEY,
