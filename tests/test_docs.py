@@ -41,6 +41,16 @@ def test_the_manual_lists_exactly_the_commands_and_their_flags():
     assert all(command.help for command in commands().values())
 
 
+def test_pages_and_messages_name_only_commands_that_exist():
+    first_words = {name.partition(" ")[0] for name in commands()}
+    files = [*PAGES, *ROOT.glob("bot/**/*.py"), *ROOT.glob("templates/**/*.j2")]
+    named = {
+        word for each in files for word in re.findall(r"`contribot ([a-z]+)", each.read_text())
+    }
+    assert "sync" in named
+    assert named - first_words == set()
+
+
 def test_the_manual_lists_exactly_the_slash_words():
     text = (ROOT / "docs/commands.md").read_text()
     assert set(re.findall(r"`/profile ([a-z]+)", text)) == RESERVED
