@@ -1,10 +1,10 @@
 """The digest: what landed in a month, and who made it."""
 
-from bot.reports.digest.build import (
+from bot.reports.digest.build import DigestWriter
+from bot.reports.digest.models import (
     AreaItems as Area,
     Carried,
     Digest,
-    DigestWriter,
     Figure,
     Highlights,
     PersonMonth,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core.english import count_of, listing
 from bot.periods import month_label
-from bot.reports.digest.build import Digest, Figure, PersonMonth
+from bot.reports.digest.models import Digest, Figure, PersonMonth
 from bot.slack.digest.news import ListButton, name_text, names, news_blocks
 from bot.slack.items.item_blocks import item_blocks
 from bot.slack.runtime.blocks import (

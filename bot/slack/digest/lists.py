@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.core.english import shorten
-from bot.reports.digest.build import Digest, DigestWriter
+from bot.reports.digest.build import DigestWriter
 from bot.reports.digest.changes import other_subjects
+from bot.reports.digest.models import Digest
 from bot.reports.releases.listing import by_importance
 from bot.slack.digest.news import ListName, item_line, project_line, release_line
 from bot.slack.runtime.blocks import MENU_OPTIONS, Block, escape, option

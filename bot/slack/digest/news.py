@@ -6,8 +6,8 @@ from typing import Literal
 
 from bot.core.english import count_of, shorten, some_of
 from bot.periods import day_label
-from bot.reports.digest.build import Digest
 from bot.reports.digest.changes import SecurityFix
+from bot.reports.digest.models import Digest
 from bot.reports.digest.projects import DigestProject
 from bot.reports.items.work_items import Item
 from bot.reports.releases.listing import Release, by_importance
