@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from bot.analysis.kinds import Change
-from bot.analysis.kinds.prefixes import by_word, is_revert, read_prefix
+from bot.analysis.kinds.prefixes import is_revert, read_type
+from bot.analysis.kinds.type_words import by_word
 from bot.core.errors import ContribotError
 from bot.core.records import FileChange, Kind
 
@@ -132,7 +133,9 @@ def _labelled(source: Repository, clone: Path) -> Iterator[tuple[str, Kind, str,
         if source.labels == "model":
             kinds = _model_labels(source.repository)
         else:
-            kinds = {sha: p.kind for sha, text in written.items() if (p := read_prefix(text))}
+            kinds = {
+                sha: p.kind for sha, text in written.items() if (p := read_type(text)) and p.kind
+            }
         chosen = list(kinds)
     # The lowest SHAs are a random sample that needs no seed.
     for sha, files in changed_files(clone, sorted(chosen)[:SAMPLE]).items():

@@ -8,6 +8,7 @@ from bot.analysis.commits.commit_features import CommitFeatureReader, CommitFeat
 from bot.analysis.items import WorkItem
 from bot.analysis.items.quality_facts import QualityFacts, quality_facts_of
 from bot.analysis.kinds import Change, Classifier, Verdict
+from bot.analysis.kinds.records import Item
 from bot.analysis.kinds.signals import REVERT_VERDICT, ticket_signal
 from bot.analysis.version import version_with
 from bot.core.fingerprints import short_hash
@@ -42,12 +43,7 @@ class ItemAnalyser:
         Each step runs for all items before the next begins, so that its tables stay in the cache.
         """
         features = [self._features(work.commits, ignored) for work in works]
-        verdicts = self._classifier.classify_items(
-            [
-                (w.title, list(map(as_change, w.commits)), w.branch, w.labels + w.ticket_types)
-                for w in works
-            ]
-        )
+        verdicts = self._classifier.classify_items(map(_as_item, works))
         verdicts = list(map(_unless_plain_revert, works, verdicts))
         verdicts = list(map(_unless_ticket_type, works, verdicts))
         quality_facts = list(map(quality_facts_of, works, features))
@@ -79,10 +75,16 @@ def as_change(commit: Commit) -> Change:
     return Change(message, commit.files)
 
 
+def _as_item(work: WorkItem) -> Item:
+    commits = list(map(as_change, work.commits))
+    return Item(work.title, commits, work.branch, work.labels + work.ticket_types, work.among_areas)
+
+
 def signature_of(work: WorkItem) -> int:
     """Return a hash of an item. Under one version, equal signatures mean an equal analysis."""
     parts = [f"{work.title}\0{work.branch}\0{work.grouped_by} {work.pull_number} {work.ticket}"]
     parts += work.labels + work.pull_tickets + work.ticket_types
+    parts += ["among areas"] * work.among_areas
     parts += [commit.sha for commit in work.commits + work.merges]
     return short_hash("\0".join(parts))
 

@@ -98,16 +98,23 @@ class _Directory(NamedTuple):
     container: str = ""
 
 
+@lru_cache(maxsize=65_536)
+def role_of(path: str, language: str = "") -> Role:
+    """Return a file's role. `language` is the one that its content shows, if any."""
+    parent, _, name = path.rpartition("/")
+    if compiled(_CHANGELOG_FILE).fullmatch(name.lower()):
+        return "changelog"
+    return _directory(parent).role or _file_role(
+        parent, name.lower(), _language(name, language), _module(name) != _stem(name)
+    )
+
+
 def path_info(path: str, language: str = "") -> PathInfo:
     """Return what the path says. `language` is the one that the file's content shows, if any."""
+    role = role_of(path, language) if language else role_of(path)
     parent, _, name = path.rpartition("/")
     directory = _directory(parent)
-    language = "" if language == NOT_CODE else language or language_of(name)
-    stem = name.rpartition(".")[0] or name
-    module = compiled(_TEST_AFFIX).sub("", stem)
-    if compiled(_CHANGELOG_FILE).fullmatch(name.lower()):
-        return PathInfo("changelog", "", "")
-    role = directory.role or _file_role(parent, name.lower(), language, module != stem)
+    language, module = _language(name, language), _module(name)
     if role == "other":
         is_translation = not _TRANSLATIONS.isdisjoint(directory.names)
         return PathInfo(
@@ -117,6 +124,20 @@ def path_info(path: str, language: str = "") -> PathInfo:
         area = _area(directory, language) if role == "source" or directory.names else ""
         return PathInfo(role, area, language, _component(directory, module, language))
     return PathInfo(role, "", "" if role == "changelog" else language)
+
+
+def _language(name: str, shown: str) -> str:
+    return "" if shown == NOT_CODE else shown or language_of(name)
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0] or name
+
+
+@lru_cache(maxsize=16_384)
+def _module(name: str) -> str:
+    """Return the name without its ending, and without the affix that marks a test."""
+    return compiled(_TEST_AFFIX).sub("", _stem(name))
 
 
 def _area(directory: _Directory, language: str) -> str:

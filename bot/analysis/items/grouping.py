@@ -16,6 +16,7 @@ from bot.analysis.items.by_similarity import group_by_similarity
 from bot.analysis.items.drafts import Draft, Drafts
 from bot.analysis.items.records import Regrouping, WorkItem
 from bot.analysis.items.titles import title_of
+from bot.analysis.kinds.areas import may_name_area, prefixes_are_areas
 from bot.core.records import Commit, Landing, PullRequest
 
 
@@ -42,9 +43,10 @@ def group_month(
     apply_regroupings(drafts, regroupings)
 
     position = {commit.sha: index for index, commit in enumerate(everything)}
+    among_areas = prefixes_are_areas(commit.subject for commit in drafts.commits)
     return [
         WorkItem(
-            title_of(draft),
+            title := title_of(draft),
             tuple(draft.commits),
             tuple(sorted(draft.merges, key=lambda merge: position[merge.sha])),
             draft.pull_number,
@@ -52,6 +54,9 @@ def group_month(
             draft.branch,
             draft.labels,
             draft.grouped_by,
+            # Only where it matters, so that a change of convention leaves other items alone.
+            among_areas=among_areas
+            and any(map(may_name_area, [title, *(commit.subject for commit in draft.commits)])),
         )
         for draft in drafts.in_landing_order()
     ]

@@ -24,6 +24,8 @@ class WorkItem(NamedTuple):
     pull_tickets: tuple[str, ...] = ()
     # The types of all the tickets that it names, where a tracker has given them.
     ticket_types: tuple[str, ...] = ()
+    # Whether it has a prefix such as `build:`, in a month whose prefixes mostly name areas.
+    among_areas: bool = False
 
 
 class Regrouping(NamedTuple):

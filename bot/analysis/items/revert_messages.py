@@ -3,10 +3,15 @@
 import re
 from typing import NamedTuple
 
+from bot.analysis.kinds.prefixes import REVERT_AS_NOUN
+
 MIN_SHA_LENGTH = 7
 
 # "Roll back failed transactions" is no revert, so those words need a quotation or a commit.
-_UNDO = r'revert(?:s|ed|ing)?|(?:back(?:ed)?[ -]?out|roll[ -]?back)(?=\s(?:"|commit|changeset))'
+_UNDO = (
+    rf"revert(?!{REVERT_AS_NOUN})(?:s|ed|ing)?"
+    r'|(?:back(?:ed)?[ -]?out|roll[ -]?back)(?=\s(?:"|commit|changeset))'
+)
 _REDO = r"re-?(?:appl(?:y|ied)|land(?:ed|ing)?|commit)|un-?revert"
 _WRAPPER = re.compile(
     rf"""(?: (?:\[[^\]]{{1,30}}\]|[\w./()-]{{1,30}}:)\s*(?=\w+\s"))?  # core: Revert "..."

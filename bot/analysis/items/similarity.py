@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.analysis.items.references import issue_numbers
 from bot.analysis.items.subjects import ParsedSubject, SubjectRole, read_subject
-from bot.analysis.kinds.prefixes import read_prefix
+from bot.analysis.kinds.prefixes import read_type
 from bot.core.records import Commit, Kind
 
 _CHANGELOG_PATH = re.compile(
@@ -147,7 +147,7 @@ def differ_in_kind(one: SimilarityFeatures, other: SimilarityFeatures) -> bool:
 
 
 def _declared_kind(features: SimilarityFeatures) -> Kind | None:
-    prefix = read_prefix(features.commit.subject)
+    prefix = read_type(features.commit.subject)
     return prefix.kind if prefix else _OPENING_VERBS.get(features.subject.tokens[0])
 
 

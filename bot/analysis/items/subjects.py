@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.analysis.items.references import without_squash_number
-from bot.analysis.kinds.prefixes import read_prefix
+from bot.analysis.kinds.prefixes import Label, read_labels, read_type
 from bot.analysis.patterns import word_set
 
 _MAX_SUBJECT_LENGTH = 300
+_MAX_AREA_LENGTH = 30
 _STEM_LENGTH = 6
 _WORD = re.compile(r"[^\W_]+")
-_PREFIX = re.compile(r"(?:\[([^\]]{1,30})\]:?|([\w./-]{1,30})(?:\(([^)]{1,30})\))?!?:) +")
 _AUTOSQUASH = re.compile(r"(?:(?:fixup|squash|amend)! *)+")
 _REVIEW = re.compile(
     r"\b(?:(?:address|appl|incorporat|respon[ds])\w* "
@@ -92,13 +92,15 @@ class ParsedSubject(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_subject(subject: str) -> ParsedSubject:
-    text = without_squash_number(subject)[:_MAX_SUBJECT_LENGTH].lower()
+    text = without_squash_number(subject)[:_MAX_SUBJECT_LENGTH]
     names_release = is_release(text)
     area = ""
-    if prefix := _PREFIX.match(text):
-        area = prefix[3] or prefix[1] or prefix[2]
+    first = next(iter(read_labels(subject)), None)
+    if first and first.end < len(text) and _is_one_name(first, subject):
+        area = (first.scope or first.name).lower()
         area = "" if area in _NO_CONTENT else area
-        text = text[prefix.end() :]
+        text = text[first.end :]
+    text = text.lower()
     tokens = tuple(_WORD.findall(text))
     words = [token for token in tokens if token not in _NO_CONTENT and not token.isdigit()]
     if not _REVIEW_WORDS.isdisjoint(tokens) and _REVIEW.search(text):
@@ -110,6 +112,13 @@ def read_subject(subject: str) -> ParsedSubject:
         role = SubjectRole.SUPPORTING
     stems = frozenset([word[:_STEM_LENGTH].removesuffix("s") for word in words])
     return ParsedSubject(role, area, stems, tokens, names_release)
+
+
+def _is_one_name(label: Label, subject: str) -> bool:
+    """Return whether a label is one name. A list or phrase is compared word by word instead."""
+    is_phrase = " " in label.name and not label.kind and subject[0] != "["
+    is_list = "," in label.name or len(label.name) > _MAX_AREA_LENGTH
+    return label.form != "emoji" and not is_phrase and not is_list
 
 
 def _role_without_content(tokens: tuple[str, ...]) -> SubjectRole:
@@ -126,7 +135,7 @@ def _role_without_content(tokens: tuple[str, ...]) -> SubjectRole:
 
 def states_own_work(subject: str, min_role: SubjectRole) -> bool:
     """Return whether the subject declares a kind, as `fix:` does, and describes its own work."""
-    return read_prefix(subject) is not None and read_subject(subject).role >= min_role
+    return read_type(subject) is not None and read_subject(subject).role >= min_role
 
 
 def content_words(subject: str) -> frozenset[str]:

@@ -10,7 +10,7 @@ from bot.analysis.items.revert_messages import unwrap
 from bot.analysis.items.subjects import SubjectRole, autosquash_target, read_subject
 from bot.analysis.kinds import Change
 from bot.analysis.kinds.multi_commit import declared_kind, substantial
-from bot.analysis.kinds.prefixes import read_prefix
+from bot.analysis.kinds.prefixes import read_type
 from bot.analysis.kinds.signals import explicit_signal
 from bot.core.records import Commit
 
@@ -56,10 +56,10 @@ def gives_title(subject: str, title: str) -> bool:
 
 def _of_main_kind(commits: Sequence[Commit]) -> Sequence[Commit]:
     """Return the commits that give an item its kind, so that its title agrees with that."""
-    if len(commits) == 1 or not any(read_prefix(commit.subject) for commit in commits):
+    if len(commits) == 1 or not any(read_type(commit.subject) for commit in commits):
         return commits
     changes = substantial([Change(commit.subject, commit.files) for commit in commits])
-    signals = [explicit_signal(change.subject, "", ()) for change in changes]
+    signals = [explicit_signal(change.subject, change.files) for change in changes]
     main = declared_kind(changes, signals)
     subjects = {
         change.message
@@ -72,7 +72,7 @@ def _of_main_kind(commits: Sequence[Commit]) -> Sequence[Commit]:
 def _names_side_work(title: str, draft: Draft, main: Sequence[Commit]) -> bool:
     """Return whether the title only repeats a commit whose declared kind is not the item's."""
     return (
-        read_prefix(title) is not None
+        read_type(title) is not None
         and any(commit.subject == title for commit in draft.commits)
         and all(commit.subject != title for commit in main)
     )

@@ -9,7 +9,7 @@ from bot.analysis.kinds.keywords import keyword_verdict
 from bot.analysis.kinds.model import Model
 from bot.analysis.kinds.path_features import tells_nothing
 from bot.analysis.kinds.prefixes import is_revert
-from bot.analysis.kinds.records import Change, TeamRule, Verdict
+from bot.analysis.kinds.records import Change, Item, TeamRule, Verdict
 from bot.analysis.kinds.rules import CompiledRule
 from bot.analysis.kinds.signals import explicit_signal
 from bot.analysis.kinds.team_learning import read_adaptation
@@ -32,13 +32,18 @@ class Classifier:
         return self._verdicts([signal or change])[0]
 
     def classify_items(
-        self, works: Iterable[tuple[str, Sequence[Change], str, Sequence[str]]]
+        self, works: Iterable[tuple[str, Sequence[Change], str, Sequence[str]] | Item]
     ) -> list[Verdict]:
         """Return a verdict for each (title, commits oldest first, branch, labels)."""
         return self._verdicts(list(starmap(self._read_item, works)))
 
     def _read_item(
-        self, title: str, commits: Sequence[Change], branch: str, labels: Sequence[str]
+        self,
+        title: str,
+        commits: Sequence[Change],
+        branch: str,
+        labels: Sequence[str],
+        among_areas: bool = False,
     ) -> Verdict | Change:
         """Return the verdict of an item's signals or, without any, the change to classify."""
         title = Change(title).subject
@@ -54,19 +59,22 @@ class Classifier:
 
         if len(commits) == 1:
             subject = commits[0].subject
-            verdict = self._signal(subject, files, branch, labels)
+            verdict = self._signal(subject, files, branch, labels, among_areas)
             if own_title and not (verdict and verdict.source == "rule"):
-                titled = self._signal(own_title, files, branch, labels)
+                titled = self._signal(own_title, files, branch, labels, among_areas)
                 if titled and (verdict is None or titled.source in ("rule", "prefix")):
                     return titled
             vague = own_title and multi_commit.is_follow_up(subject)
             return verdict or (multi_commit.squashed(title, commits) if vague else commits[0])
 
         main = multi_commit.substantial(commits)
-        whole = self._signal(own_title, files, branch, labels)
+        whole = self._signal(own_title, files, branch, labels, among_areas)
         if whole and whole.source != "branch":
             return whole
-        signals = [self._signal(commit.subject, commit.files, branch, labels) for commit in main]
+        signals = [
+            self._signal(commit.subject, commit.files, branch, labels, among_areas)
+            for commit in main
+        ]
         signals = [None if signal == whole else signal for signal in signals]
         return (
             multi_commit.declared_kind(main, signals)
@@ -75,12 +83,17 @@ class Classifier:
         )
 
     def _signal(
-        self, subject: str, files: Sequence[FileChange], branch: str, labels: Sequence[str]
+        self,
+        subject: str,
+        files: Sequence[FileChange],
+        branch: str,
+        labels: Sequence[str],
+        among_areas: bool = False,
     ) -> Verdict | None:
         for rule in self._rules:
             if rule.matches(subject, files, branch, labels):
                 return rule.verdict
-        return explicit_signal(subject, branch, labels)
+        return explicit_signal(subject, files, branch, labels, among_areas)
 
     def _verdicts(self, changes_or_verdicts: Sequence[Verdict | Change]) -> list[Verdict]:
         read = [

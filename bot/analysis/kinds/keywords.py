@@ -2,6 +2,7 @@
 
 import re
 
+from bot.analysis.kinds.prefixes import statement_start
 from bot.analysis.kinds.records import Verdict
 from bot.analysis.kinds.translations import translated_verdict
 
@@ -24,4 +25,4 @@ def keyword_verdict(subject: str) -> Verdict | None:
         return Verdict("upkeep", 0.4, "keyword", "no message says that it is more")
     if match := _ROUTINE.match(subject):
         return Verdict("upkeep", 0.95, "keyword", f'the subject says "{match[0]}"')
-    return translated_verdict(subject)
+    return translated_verdict(subject[statement_start(subject) :])

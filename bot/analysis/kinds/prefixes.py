@@ -1,117 +1,126 @@
-"""Read the kind that a subject declares: `fix:`, `[BugFix]`, `ENH`, `修复：`, a gitmoji."""
+"""Parse what comes before a subject's statement: types, areas, emoji and ticket numbers.
+
+This is the only parser of prefixes. Kinds, grouping and titles all read its labels.
+"""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.analysis.kinds.records import MAX_SUBJECT
-from bot.analysis.kinds.translations import TRANSLATED_KIND_WORDS
+from bot.analysis.kinds.type_words import EMOJI_KINDS, POSSIBLE_AREAS, kind_of_type
 from bot.core.records import Kind
 
-
-def by_word(feature: str, bug: str, upkeep: str) -> dict[str, Kind]:
-    """Map each of the space-separated words to its kind."""
-    lists: dict[Kind, str] = {"feature": feature, "bug": bug, "upkeep": upkeep}
-    return {word: kind for kind, words in lists.items() for word in words.split()}
-
-
-KIND_WORDS = by_word(
-    feature="feat feature features enh enhance enhancement improvement perf performance",
-    bug="fix fixes fixed bug bugs bugfix bugfixes hotfix",
-    upkeep="""chore chores doc docs documentation test tests testing ci cicd build style lint
-        refactor refactoring refact cleanup maint maintenance deps dependencies release revert
-        housekeeping typo""",
+_MAX_LABELS = 5
+_TICKET = r"(?:(?!UTF|SHA|ISO|CVE|RFC|PEP)[A-Z][A-Z0-9]+-\d+|(?:gh-|\#)\d+)"
+_LABEL = re.compile(
+    rf"""(?P<emoji>:[a-z0-9_]+:|[\u2190-\u2bff\U0001f300-\U0001faff])[\ufe0f\u200d\s]*
+    |(?P<reference>[*-]\s+
+        |[\[(]?{_TICKET}[\])]?(?:[:,：]\s*|\s+(?:[|-]\s+)?|(?=[^\x00-\x7f]))
+        |\[(?i:fix(?:e[sd])?|closes?)\ [\w/-]*\#\d+\]\s*
+        |(?i:fix(?:e[sd])?|closes?|(?:fix\ )?issue)\ \#\d+(?:\ ?[:-]\ +|\ (?=[A-Z]|[^\x00-\x7f])))
+    |[\[【](?P<tag>[^\]】]{{1,30}})[\]】](?:[:：]|\ ?-\ )?\s*
+    |\((?P<aside>[^\W\d_]+)\)[\s:-]*
+    |(?P<name>[\w./*+{{}}-]{{1,60}}+(?:(?:,\ ?[\w./*{{}}-]{{1,40}}+){{1,8}}|\ [\w.-]{{2,15}}+)?)
+        (?:\ ?[(\[（](?P<scope>[^)\]）]{{0,60}})[)\]）])?[!！]?(?P<colon>\ ?:(?!:)|：)\s*
+    |(?P<capitals>[A-Z]{{3,11}})\ +(?:-\ +)?(?=[^\d\s])""",
+    re.VERBOSE,
 )
-# In lower case these are as likely to name a part of the product.
-_CAPITALS = by_word(
-    feature="FEA IMP OPTIM",
-    bug="BF",
-    upkeep="MNT TST BLD STY CLN REF RF REL TYP DEV UT NFC",
+# After "revert", these make it the name of something in the product: "Revert button for drafts".
+REVERT_AS_NOUN = (
+    r"\s+(?:(?:to\s+\w+|changes|all)\s+)?(?:action|button|command|confirmation|dialog|endpoint"
+    r"|feature|flag|functionality|icon|link|menu|modal|operation|option|page|support|tool)s?"
+    r"(?:\W*$|\s+(?:\(\#|(?:for|in|on|with|is|now|should|does\w*|fails|crashes|not)\b))"
 )
-_EMOJI = by_word(
-    feature="✨ :sparkles: ⚡ :zap: 🚸 :children_crossing:",
-    bug="🐛 :bug: 🐞 🚑 :ambulance: 🩹 :adhesive_bandage:",
-    upkeep="""📝 :memo: 📚 :books: 📖 :book: ♻ :recycle: ✅ :white_check_mark: 🧪 :test_tube:
-        🎨 :art: 🔥 :fire: 💚 :green_heart: 👷 :construction_worker: ⬆ :arrow_up: ⬇ :arrow_down:
-        📌 :pushpin: ➕ :heavy_plus_sign: ➖ :heavy_minus_sign: 🔧 :wrench: 🔨 :hammer:
-        🔖 :bookmark: 🚨 :rotating_light: ✏ :pencil2: 🚚 :truck: ⏪ :rewind: 💡 :bulb:
-        🙈 :see_no_evil: ⚰ :coffin: 🧹 :broom:""",
-)
-# `fix(ci):` fixes no behaviour of the product, and update bots write `fix(deps):`.
-_UPKEEP_SCOPE = re.compile(r"deps(-dev)?|ci|docs?|tests?|lint|readme|typos?", re.I)
+_REVERT = re.compile(rf"revert(?!{REVERT_AS_NOUN})(?:s|ed|ing)?(?:\([^)]*\))?!?[:\s]", re.I)
 
-_TICKET = r"(?:[A-Z][A-Z0-9]+-\d+|\#\d+)"
-_LEADING_TAG = re.compile(rf"(?:\[[^\]]{{1,30}}\]|\(?{_TICKET}\)?)[\s:|-]*")
-_EMOJI_PREFIX = re.compile(r"(:[a-z0-9_]+:|[\u2190-\u2bff\U0001f300-\U0001faff])\ufe0f?\s*")
-_COLON = re.compile(
-    r"(?i:new |bug (?=fix))?([^\W\d_]+)(?:/[A-Z]+)?"
-    r"(?: ?[(\[（]([^)\]）]{0,60})[)\]）])?[!！]? ?(?::(?!:)|：)\s*"
-)
-_BRACKET = re.compile(r"[\[(【]([^\W\d_]+(?:[ /-][^\W\d_]+)?)(?: [\w.-]{1,20})?[\])】][\s:：-]*")
-_UPPER_CASE_PREFIX = re.compile(r"([A-Z]{3,11}) +(?:- +)?")
-_REVERT = re.compile(r"""revert(?:s|ed|ing)?(?:\([^)]*\))?!?(?::|\s+["'“`]|\s)""", re.I)
-_MAX_LEADING_TAGS = 3
+Form = Literal["name", "emoji", "reference"]
 
 
-class Prefix(NamedTuple):
-    kind: Kind
-    # As the subject spells it.
-    text: str
-    # The subject without it.
-    rest: str
+class Label(NamedTuple):
+    """One part of a prefix: `fix(parser):`, `[core]`, `✨` or `PAY-12`."""
+
+    form: Form
+    name: str
+    # "parser" in `fix(parser):`.
+    scope: str
+    # Only a type has one.
+    kind: Kind | None
+    # Where it stands in the subject, with the space after it.
+    start: int
+    end: int
+
+    @property
+    def may_be_area(self) -> bool:
+        """Return whether this type could as well name a part of the product."""
+        return not self.scope and self.name.lower() in POSSIBLE_AREAS
 
 
 def is_revert(subject: str) -> bool:
     return _REVERT.match(subject) is not None
 
 
-@lru_cache(maxsize=1024)
-def read_prefix(subject: str) -> Prefix | None:
-    """Return the kind prefix, which may follow a ticket number, a bracketed area or an emoji."""
-    head = subject[:MAX_SUBJECT]
+@lru_cache(maxsize=8192)
+def read_labels(subject: str) -> tuple[Label, ...]:
+    """Return the labels that a subject starts with, in order."""
+    labels: list[Label] = []
     start = 0
-    kept = ""
-    emoji: Prefix | None = None
-    for _ in range(_MAX_LEADING_TAGS + 1):
-        if found := _written_prefix(head, start):
-            kind, end = found
-            return Prefix(kind, head[start:end].rstrip(" -"), kept + subject[end:])
-        if match := _EMOJI_PREFIX.match(head, start):
-            if emoji is None and match[1] in _EMOJI:
-                emoji = Prefix(_EMOJI[match[1]], match[1], kept + subject[match.end() :])
-        elif match := _LEADING_TAG.match(head, start):
-            kept += match[0]
-        else:
+    while len(labels) < _MAX_LABELS and (match := _LABEL.match(subject, start, MAX_SUBJECT)):
+        if (label := _label(match)) is None:
             break
-        start = match.end()
+        labels.append(label)
+        start = label.end
+    return tuple(labels)
+
+
+def read_type(subject: str) -> Label | None:
+    """Return the label that declares the subject's kind. A word outranks an emoji."""
+    emoji = None
+    follows_area = False
+    for label in read_labels(subject):
+        if label.form == "emoji":
+            emoji = emoji or (label if label.kind else None)
+        # In `cli: build: add a flag`, the second is a part of the first.
+        elif label.kind and not (follows_area and label.may_be_area):
+            return label
+        elif label.form == "name" and subject[label.start] not in "[【":
+            follows_area = True
     return emoji
 
 
+def statement_start(subject: str) -> int:
+    """Return where the subject's labels end, or 0 if it has nothing else."""
+    labels = read_labels(subject)
+    return labels[-1].end if labels and labels[-1].end < len(subject) else 0
+
+
 def strip_signal(subject: str) -> str:
-    """Return the subject without its kind prefix, or whole if it is only a prefix."""
+    """Return the subject without its type and emoji, or whole if it has nothing else."""
     subject = subject.strip()
-    prefix = read_prefix(subject)
-    return (prefix.rest.strip() if prefix else "") or subject
+    if (declared := read_type(subject)) is None:
+        return subject
+    kept = [
+        subject[label.start : label.end]
+        for label in read_labels(subject)
+        if label.start < declared.start and label.form != "emoji"
+    ]
+    return "".join([*kept, subject[declared.end :]]).strip() or subject
 
 
-def _written_prefix(head: str, start: int) -> tuple[Kind, int] | None:
-    if match := _COLON.match(head, start):
-        kind = _kind_of(match[1])
-        if kind and match[2] and _UPKEEP_SCOPE.fullmatch(match[2]):
-            kind = "upkeep"
-    elif match := _BRACKET.match(head, start):
-        kind = _kind_of(match[1].replace(" ", "").replace("-", "").replace("/", ""))
-        kind = kind or _kind_of(match[1].partition(" ")[0])
-    elif match := _UPPER_CASE_PREFIX.match(head, start):
-        kind = _kind_of(match[1])
-        # "BUG 1234" names a ticket of any kind.
-        if head[match.end() : match.end() + 1].isdigit():
-            return None
-    else:
-        return None
-    return (kind, match.end()) if kind else None
-
-
-def _kind_of(word: str) -> Kind | None:
-    lowered = word.lower()
-    return KIND_WORDS.get(lowered) or _CAPITALS.get(word) or TRANSLATED_KIND_WORDS.get(lowered)
+def _label(match: re.Match[str]) -> Label | None:
+    start, end = match.span()
+    if emoji := match["emoji"]:
+        return Label("emoji", emoji, "", EMOJI_KINDS.get(emoji), start, end)
+    if match["reference"]:
+        return Label("reference", match["reference"].strip("[(*-,:：|)] "), "", None, start, end)
+    if tag := match["tag"]:
+        # `[BUGFIX beta]` has a type and a channel.
+        first = tag.partition(" ")[0]
+        is_qualified = first.isupper() or tag.count(" ") == 1
+        kind = kind_of_type(tag) or (kind_of_type(first) if is_qualified else None)
+        return Label("name", tag, "", kind, start, end)
+    name, scope = match["name"] or match["aside"] or match["capitals"], match["scope"] or ""
+    kind = kind_of_type(name, scope)
+    # Only a type may do without a colon and a space: `http://` and "HTML export" have no label.
+    is_plain = match["colon"] == "：" or (match["colon"] == ":" and match.end("colon") < end)
+    return Label("name", name, scope, kind, start, end) if kind or is_plain else None

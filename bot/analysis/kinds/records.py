@@ -32,6 +32,18 @@ class Change(NamedTuple):
         return self.message[:MAX_MESSAGE].lstrip(_BLANK).partition("\n")[2]
 
 
+class Item(NamedTuple):
+    """A work item to classify."""
+
+    title: str
+    # Oldest first.
+    commits: Sequence[Change]
+    branch: str
+    labels: Sequence[str]
+    # Whether the prefixes of its repository and month name areas rather than types.
+    among_areas: bool
+
+
 class Verdict(NamedTuple):
     kind: Kind
     confidence: float

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from bot.analysis.kinds.prefixes import KIND_WORDS, by_word, is_revert, read_prefix
+from bot.analysis.kinds.areas import names_area
+from bot.analysis.kinds.prefixes import is_revert, read_type
 from bot.analysis.kinds.records import MAX_SUBJECT, Verdict
-from bot.core.records import Kind
+from bot.analysis.kinds.type_words import KIND_WORDS, by_word
+from bot.core.records import FileChange, Kind
 
 # Conventions, not measurements. Git flow calls every branch `feature/`, so a branch counts least.
 _DECLARED_CONFIDENCE = 0.95
@@ -31,7 +33,14 @@ _BRANCH_WORD = re.compile(r"([a-z]+)/|(fix|bugfix|hotfix|feat|feature|chore)[-_]
 _SUBTREE_SQUASH = re.compile(r"Squashed '.*/' (?:content|changes) from ")
 
 
-def explicit_signal(subject: str, branch: str, labels: Sequence[str]) -> Verdict | None:
+def explicit_signal(
+    subject: str,
+    files: Sequence[FileChange] = (),
+    branch: str = "",
+    labels: Sequence[str] = (),
+    among_areas: bool = False,
+) -> Verdict | None:
+    """Return the verdict of the strongest signal. See `names_area` for `among_areas`."""
     if is_revert(subject):
         return REVERT_VERDICT
     if subject.startswith("Squashed '") and _SUBTREE_SQUASH.match(subject):
@@ -40,10 +49,11 @@ def explicit_signal(subject: str, branch: str, labels: Sequence[str]) -> Verdict
     # Bots add `documentation` or `tests` to whatever touches such files, so a prefix wins.
     if label and label.kind != "upkeep":
         return label
-    if prefix := read_prefix(subject):
-        return Verdict(
-            prefix.kind, _DECLARED_CONFIDENCE, "prefix", f'the subject starts with "{prefix.text}"'
-        )
+    declared = read_type(subject)
+    if declared and declared.kind and not names_area(declared, files, among_areas):
+        text = subject[declared.start : declared.end].rstrip(" -\ufe0f")
+        reason = f'the subject starts with "{text}"'
+        return Verdict(declared.kind, _DECLARED_CONFIDENCE, "prefix", reason)
     return label or (_branch_signal(branch[:MAX_SUBJECT]) if branch else None)
 
 

@@ -1,8 +1,7 @@
 """The words for each kind of work in the common commit languages other than English."""
 
-import re
-
-from bot.analysis.kinds.records import MAX_SUBJECT, Verdict
+from bot.analysis.kinds.records import Verdict
+from bot.analysis.patterns import compiled
 from bot.core.records import Kind
 
 # One line each: Chinese (both scripts), Japanese, Korean, Russian and Ukrainian, Spanish and
@@ -10,7 +9,7 @@ from bot.core.records import Kind
 # The words that say what was done, and so give a kind even without a colon.
 _ACTIONS: dict[Kind, str] = {
     "feature": """
-        新增 添加 增加 实现 實現 支持 支援 新功能 新特性
+        新增 添加 增加 实现 實現 支持 支援 新功能 新特性 新加 接入 允许 允許
         追加 実装 新機能 機能追加
         추가 구현 기능추가
         добавить добавил добавила добавлен добавлена добавлено добавлены добавление реализован
@@ -22,7 +21,7 @@ _ACTIONS: dict[Kind, str] = {
         aggiungi aggiunto aggiunta dodano dodaj dodanie toegevoegd eklendi tambah menambahkan
     """,
     "bug": """
-        修复 修復 修正 解决 解決 bug修复 问题修复
+        修复 修復 修正 解决 解決 纠正 糾正 修bug 改bug 防止
         バグ修正 不具合修正
         버그수정 오류수정 해결
         исправить исправил исправила исправлен исправлена исправлено исправлены исправление
@@ -35,7 +34,8 @@ _ACTIONS: dict[Kind, str] = {
         perbaikan
     """,
     "upkeep": """
-        重构 重構 格式化 清理 整理 回滚 回滾
+        重构 重構 格式化 清理 整理 回滚 回滾 简化 簡化 升级 升級 移除 去掉 去除 重命名
+        代码优化 优化代码 代碼優化 優化代碼
         リファクタ リファクタリング
         리팩토링 리팩터링 정리
         рефакторинг откат
@@ -48,7 +48,7 @@ _ACTIONS: dict[Kind, str] = {
 # The words that name a kind only as a prefix. Elsewhere they may be a part of the product.
 _TYPES: dict[Kind, str] = {
     "feature": """
-        功能 特性 优化 優化 性能 效能 改进 改進
+        功能 特性 增强 完善 优化 優化 性能 效能 改进 改進
         機能 改善
         기능 개선
         фича функция улучшение
@@ -67,6 +67,7 @@ _TYPES: dict[Kind, str] = {
     """,
     "upkeep": """
         文档 文檔 测试 測試 样式 樣式 格式 构建 構建 建置 杂项 雜項 维护 維護 依赖 依賴 发布 發布
+        评审 評審
         ドキュメント テスト 雑務
         문서 테스트 스타일 빌드
         документация тест тесты сборка
@@ -82,39 +83,75 @@ def _kinds_by_word(lists: dict[Kind, str]) -> dict[str, Kind]:
 
 
 _ACTION_KINDS = _kinds_by_word(_ACTIONS)
-TRANSLATED_KIND_WORDS = _ACTION_KINDS | _kinds_by_word(_TYPES)
+_TYPE_KINDS = _ACTION_KINDS | _kinds_by_word(_TYPES)
 
-# Chinese and Japanese put no space between words.
-_UNSPACED = "|".join(
-    sorted((word for word in _ACTION_KINDS if "\u3040" <= word[-1] <= "\u9fff"), reverse=True)
-)
-_FIRST_WORD = re.compile(rf"{_UNSPACED}|\w+")
+
+def _unspaced(words: dict[str, Kind]) -> str:
+    """Return a pattern for the Chinese and Japanese words, which no space sets apart."""
+    return "|".join(
+        sorted((word for word in words if "\u3040" <= word[0] <= "\u9fff"), reverse=True)
+    )
+
+
+_UNSPACED_ACTION = _unspaced(_ACTION_KINDS)
+# The last word of a compound type such as 功能修复 or Bug修复 gives its kind.
+_COMPOUND_TYPE = rf"(?:bug|..)??({_unspaced(_TYPE_KINDS)})"
+_FIRST_WORD = rf"\d*\s*({_UNSPACED_ACTION}|\w+)"
 # Japanese and Korean end with the verb, and so do German, Dutch and Turkish participles.
-_LAST_WORD = re.compile(
-    rf"({_UNSPACED}|(?:버그|오류) 수정|\b[^\W\u3040-\u9fff]+)(?:した|しました|する)?$"
+_LAST_WORD = (
+    rf"({_UNSPACED_ACTION}|(?:버그|오류) 수정|\b[^\W\u3040-\u9fff]+)(?:した|しました|する)?$"
 )
-_PULL_NUMBER = re.compile(r"\(#\d+\)$")
+# Chinese often names the part of the product first, and the verb next. "Not supported" is no verb.
+_INNER_WORD = rf"(?<![不未])({_UNSPACED_ACTION})"
+# What a Chinese subject calls a fault, when it has no verb for fixing it.
+_FAULT = (
+    r"报错|報錯|崩溃|崩潰|空指针|空指針|失效|乱码|亂碼|不生效|漏洞|(?:问题|問題|bug|错误|錯誤)$"
+)
+_PULL_NUMBER = r"\(#?\w+\)$"
 # Adding or fixing one of these changes no behaviour of the product.
-_UPKEEP_OBJECT = re.compile(
-    r"文档|文檔|测试|測試|注释|註釋|错别字|錯字|拼写|ドキュメント|テスト|誤字|문서|테스트|주석|오타"
-    r"|\b(?:документац|тест|опечат|documenta|dokumenta|readme|tippfehler|coquille)"
+_UPKEEP_OBJECT = (
+    r"文档|文檔|单元测试|單元測試|单测|测试用例|測試案例|(?:测试|測試)$|注释|註釋|错别字|錯字|拼写"
+    r"|ドキュメント|テスト|誤字|문서|테스트|주석|오타"
+    r"|\b(?:документац|тест|опечат|documenta|dokumenta|tippfehler|coquille)|readme|javadoc"
     r"|\b(?:teste?s?|pruebas?|typos?|docs)\b"
 )
-# A convention, not a measurement: a verb says less than a prefix does.
-_CONFIDENCE = 0.8
+# Conventions, not measurements: a verb says less than a prefix does, and any other word still less.
+_VERB_CONFIDENCE = 0.85
+_HINT_CONFIDENCE = 0.65
 
 
-def translated_verdict(subject: str) -> Verdict | None:
-    """Return the kind that a subject's first or last word gives, which the model cannot read."""
-    text = subject[:MAX_SUBJECT].lower()
+def translated_type(word: str) -> Kind | None:
+    """Return the kind that a lower-case word declares as a prefix."""
+    if word in _TYPE_KINDS or word.isascii():
+        return _TYPE_KINDS.get(word)
+    compound = compiled(_COMPOUND_TYPE).fullmatch(word)
+    if compound and (about := _TYPE_KINDS.get(word[:2])) == "upkeep":
+        return about
+    return _TYPE_KINDS[compound[1]] if compound else None
+
+
+def translated_verdict(statement: str) -> Verdict | None:
+    """Return the kind that the words of a subject give, which the model cannot read."""
+    text = statement.lower()
     # Most subjects are English, and are dismissed without a search.
     if text.isascii() and _ACTION_KINDS.keys().isdisjoint(text.rstrip(".").split()):
         return None
-    text = _PULL_NUMBER.sub("", text).rstrip(".。!！ ")
-    first, last = _FIRST_WORD.match(text), _LAST_WORD.search(text)
-    for word in (first[0] if first else "", last[1] if last else ""):
-        if kind := _ACTION_KINDS.get(word.replace(" ", "")):
-            if about := _UPKEEP_OBJECT.search(text):
-                kind, word = "upkeep", about[0]
-            return Verdict(kind, _CONFIDENCE, "keyword", f'the subject says "{word}"')
-    return None
+    text = compiled(_PULL_NUMBER).sub("", text).rstrip(".。!！ ")
+    about = compiled(_UPKEEP_OBJECT).search(text)
+    for match, confidence in (
+        (compiled(_FIRST_WORD).match(text), _VERB_CONFIDENCE),
+        (compiled(_LAST_WORD).search(text), _VERB_CONFIDENCE),
+        (compiled(_INNER_WORD).search(text), _HINT_CONFIDENCE),
+    ):
+        if match and (kind := _ACTION_KINDS.get(match[1].replace(" ", ""))):
+            return (
+                _verdict("upkeep", confidence, about[0])
+                if about
+                else _verdict(kind, confidence, match[1])
+            )
+    fault = compiled(_FAULT).search(text) if compiled("[\u4e00-\u9fff]").search(text) else None
+    return _verdict("bug", _HINT_CONFIDENCE, fault[0]) if fault and not about else None
+
+
+def _verdict(kind: Kind, confidence: float, word: str) -> Verdict:
+    return Verdict(kind, confidence, "keyword", f'the subject says "{word}"')

@@ -4,23 +4,13 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.analysis.kinds.prefixes import KIND_WORDS
+from bot.analysis.kinds.prefixes import Label, read_labels
+from bot.analysis.kinds.type_words import kind_of_type
 from bot.analysis.patterns import word_set
 from bot.analysis.projects.verbs import is_action, verb_of
 
 # Control characters could pass for link marks, and direction overrides would turn a sentence.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_DECORATION = re.compile(
-    r"(?::[a-z0-9_]+:|[\u2190-\u2bff\ufe0f\u200d\U0001f300-\U0001faff]|[*-] "
-    r"|[\[(]?(?:(?!UTF|SHA|ISO|CVE|RFC|PEP)[A-Z][A-Z0-9]+-\d+|(?:gh-|#)\d+)[\])]?[:,]? "
-    r"|(?i:(?:fix(?:e[sd])?|closes?|(?:fix )?issue) #\d+(?: ?[:-] | (?=(?-i:[A-Z]))))| )+"
-)
-_PREFIX = re.compile(
-    r"\[(?P<tag>[^\]]{1,30})\]:? *"
-    r"|(?P<type>[A-Za-z]+) ?\((?P<scope>[^)]{1,40})\)!?: *"
-    r"|(?P<label>[\w./*+{}-]{1,60}(?:, ?[\w./*{}-]{1,40}){0,8})!?: +"
-    r"|(?P<pair>[\w.-]{2,15} [\w.-]{2,15}): +"
-)
 _REFERENCES = r"(?:[\w./-]*#\d+(?:,? (?:and )?|$|(?=[).])))+"
 _TAIL = re.compile(
     rf"(?:[,;.]? (?:- |this )?\(?(?:refs?|close[sd]?|fix(?:e[sd])?|resolves?|see):?"
@@ -30,6 +20,7 @@ _TAIL = re.compile(
     re.IGNORECASE,
 )
 _FIX = re.compile(r"\b(?:bug|hot)?fix|\bbug\b|🐛", re.IGNORECASE)
+_STATEMENT_VERBS = word_set("add remove update drop deprecate improve")
 _NOT_SCOPES = word_set("wip rfc misc minor automated nit all new mnt gsoc draft master main note")
 
 DOCS, TESTS, CI, BUILD = "documentation", "tests", "CI", "the build"
@@ -107,43 +98,47 @@ def chore_of_scope(scope: str) -> str:
 def read_title(title: str) -> Title:
     whole = text = printable(title)
     scope = chore = ""
-    for _ in range(3):
-        if decoration := _DECORATION.match(text):
-            text = text[decoration.end() :]
-        prefix = _PREFIX.match(text)
-        if not prefix or prefix.end() == len(text):
+    is_fix = False
+    for label in read_labels(whole):
+        rest = whole[label.end :]
+        if not rest:
             break
-        labels = [label for label in prefix.groups() if label]
-        if labels[0].lower() == "revert":
+        name = label.name.lower()
+        if name == "revert":
             # After a bare `revert:`, authors write either what they undo or what they restore.
-            rest = text[prefix.end() :]
-            is_cited = rest.startswith('"') or _PREFIX.match(rest)
+            is_cited = rest.startswith('"') or read_labels(rest)
             text = 'Revert "' + rest.strip('"') + '"' if is_cited else f"Revert: {rest}"
             break
-        if prefix["pair"] and verb_of(labels[0].split()[0].lower()):
-            break
-        # `Remove: the cache` has lost its verb without the prefix.
-        verb = verb_of(labels[0].lower())
-        if verb and verb.base in ("add", "remove", "update", "drop", "deprecate", "improve"):
-            break
-        for label in labels:
-            is_product = label.lower() in _ALSO_PRODUCTS and labels[0].lower() in _CODE_TYPES
-            if not is_product and (named := chore_of_scope(label)):
-                chore = named if named == DEPENDENCIES else chore or named
-            elif _is_scope(label.lower()):
-                scope = label
-        text = text[prefix.end() :]
+        if label.form == "name":
+            if _starts_statement(label, whole):
+                break
+            for word in filter(None, (label.name, label.scope)):
+                is_product = word.lower() in _ALSO_PRODUCTS and name in _CODE_TYPES
+                if not is_product and (named := chore_of_scope(word)):
+                    chore = named if named == DEPENDENCIES else chore or named
+                elif _is_scope(word):
+                    scope = word
+        is_fix = is_fix or label.kind == "bug" or _FIX.search(name) is not None
+        text = rest
     for _ in range(3):
         if ("#" in text or "]" in text) and (tail := _TAIL.search(text)):
             text = text[: tail.start()]
     text = (text if text.endswith(("..", " .")) else text.rstrip(".。,; ")) or whole
-    is_fix = bool(_FIX.search(whole[: whole.find(text)] if text in whole else ""))
     return Title(text, scope, chore, _likely_chore(text.lower()), is_fix)
 
 
+def _starts_statement(label: Label, title: str) -> bool:
+    """Return whether the label holds the title's verb, as `Remove: the cache` does."""
+    first, _, second = label.name.lower().partition(" ")
+    verb = verb_of(first)
+    if verb and second and title[label.start] != "[":
+        return label.kind is None
+    return verb is not None and not second and verb.base in _STATEMENT_VERBS
+
+
 def _is_scope(label: str) -> bool:
-    is_numbering = re.fullmatch(r"(?:patch|issue|pr|gh|v|svn r)?[\W\d]*", label)
-    return not (is_numbering or label in KIND_WORDS or label in _NOT_SCOPES)
+    is_numbering = re.fullmatch(r"(?:patch|issue|pr|gh|v|svn r)?[\W\d]*", label, re.I)
+    return not (is_numbering or kind_of_type(label) or label.lower() in _NOT_SCOPES)
 
 
 def _likely_chore(statement: str) -> str:

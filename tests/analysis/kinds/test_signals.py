@@ -29,6 +29,9 @@ classify = Classifier().classify
         ("[core] fix: empty join", "bug", "[core] empty join"),
         ("fix：空指针", "bug", "空指针"),
         ("fix:", "bug", "fix:"),
+        ("fix:empty join", "bug", "empty join"),
+        ("parser: fix: empty join", "bug", "parser: empty join"),
+        (":new: Dark mode", "feature", "Dark mode"),
         ('Revert "feat: dark mode"', "upkeep", 'Revert "feat: dark mode"'),
     ],
 )
@@ -40,7 +43,16 @@ def test_prefix(subject, kind, stripped):
 
 @pytest.mark.parametrize(
     "subject",
-    ["parser: accept tabs", "Bug 1234 - Add a menu", "BUG 1234 add a menu", "ref: follow links"],
+    [
+        "parser: accept tabs",
+        "Bug 1234 - Add a menu",
+        "BUG 1234 add a menu",
+        "ref: follow links",
+        "cli: build: add a flag",
+        "[Fix #12] Add a menu",
+        "Revert button for drafts",
+        "Revert to draft option (#4)",
+    ],
 )
 def test_areas_and_tickets_are_no_signal(subject):
     assert classify(Change(subject)).source == "model"

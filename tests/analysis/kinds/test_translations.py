@@ -15,6 +15,10 @@ from bot.analysis.kinds.translations import translated_verdict
         ("【新增】导出订单", "feature", "导出订单"),
         ("[修復] 登入失敗", "bug", "登入失敗"),
         ("文档(api): 补充示例", "upkeep", "补充示例"),
+        ("【功能修复】订单：金额丢失", "bug", "订单：金额丢失"),
+        ("【代码优化】拆分订单模块", "upkeep", "拆分订单模块"),
+        ("【依赖优化】换用新版本", "upkeep", "换用新版本"),
+        ("[Bug修复]: 金额丢失", "bug", "金额丢失"),
         ("バグ修正: ログイン画面", "bug", "ログイン画面"),
         ("기능: 주문 내보내기", "feature", "주문 내보내기"),
         ("Исправление: пустая страница", "bug", "пустая страница"),
@@ -33,6 +37,11 @@ def test_a_prefix_in_another_language(subject, kind, rest):
         ("修复登录后页面空白 (#3)", "bug"),
         ("新增订单导出", "feature"),
         ("重构订单模块", "upkeep"),
+        ("#268 修复删除用户的接口问题", "bug"),
+        ("订单：增加导出", "feature"),
+        ("订单列表支持导出", "feature"),
+        ("导出订单时报错", "bug"),
+        ("升级日志库到新版本", "upkeep"),
         ("添加单元测试", "upkeep"),
         ("ログイン画面の不具合を修正", "bug"),
         ("注文のエクスポートを追加しました。", "feature"),
@@ -50,7 +59,14 @@ def test_a_verb_in_another_language_gives_a_kind_and_stays_in_the_title(subject,
 
 
 @pytest.mark.parametrize(
-    "subject", ["功能开关默认关闭", "Correction of the gamma curve", "Add Señor mode", "Fix login"]
+    "subject",
+    [
+        "功能开关默认关闭",
+        "旧版本不支持导出",
+        "Correction of the gamma curve",
+        "Add Señor mode",
+        "Fix login",
+    ],
 )
 def test_other_words_are_left_to_the_model(subject):
     assert translated_verdict(subject) is None
