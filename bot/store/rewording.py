@@ -7,6 +7,7 @@ a rebased copy of an earlier commit.
 from bot.store.connection import Store
 from bot.store.decisions import ITEMS_WITH_COMMIT
 
+_SYNC_KEY = "last_commit_before_sync:"
 # The commits stored after the id ?1 that may be rewordings.
 _WITH_NEW = (
     "WITH new AS MATERIALIZED ("
@@ -17,9 +18,22 @@ _WITH_NEW = (
 )
 
 
-def last_commit_id(store: Store) -> int:
-    found: int = store.value("SELECT coalesce(max(id), 0) FROM commits")
-    return found
+def begin_sync(store: Store, repo_id: int) -> None:
+    """Record which commits are older than this sync, so that the next knows if it is killed."""
+    with store.writing():
+        last_id = store.value("SELECT coalesce(max(id), 0) FROM commits")
+        store.set_meta(f"{_SYNC_KEY}{repo_id}", last_id)
+
+
+def end_sync(store: Store, repo_id: int) -> None:
+    with store.writing():
+        store.execute("DELETE FROM meta WHERE key = ?", [f"{_SYNC_KEY}{repo_id}"])
+
+
+def unfinished_syncs(store: Store) -> dict[int, int]:
+    """Return, by repository id, the id of the last commit stored before its sync began."""
+    rows = store.execute("SELECT key, value FROM meta WHERE key GLOB ?", [f"{_SYNC_KEY}*"])
+    return {int(key.removeprefix(_SYNC_KEY)): last_id for key, last_id in rows}
 
 
 def attached_decision_ids(store: Store) -> set[int]:

@@ -26,7 +26,6 @@ from bot.sync.progress import Progress
 from bot.sync.reanalyse import refresh_stale
 from bot.sync.removal import finish_removals
 from bot.sync.repo_registry import find_missing_pages, follow, follow_listed, recognise
-from bot.sync.rewritten_history import DecisionTracker
 from bot.sync.source_lookup import Source, inspect_source
 from bot.sync.tickets import sync_tickets
 
@@ -254,7 +253,6 @@ class _SyncRun:
             if repo.id in repo_ids
         ]
         is_long = len(targets) > _MAX_LINES
-        tracker = DecisionTracker(store)
         updates = update_repos(
             store, settings, targets, self._fetcher, self._read_pulls, progress, rebuild
         )
@@ -266,8 +264,6 @@ class _SyncRun:
             failed += isinstance(result, Failed)
             if not (is_long and is_quiet):
                 progress.note(describe(result))
-            if isinstance(result, Synced) and result.dropped:
-                tracker.follow_rewrite(settings, progress)
         if is_long:
             progress.note(
                 f"{count_of(len(targets), 'repository', 'repositories')}: "

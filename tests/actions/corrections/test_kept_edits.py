@@ -4,7 +4,7 @@ import pytest
 
 from bot.actions.corrections.hidden_names import restore_hidden_names
 from bot.core.errors import ContribotError
-from tests.support.repos import BEN
+from tests.support.repos import BEN, Repo
 
 
 @pytest.fixture
@@ -158,6 +158,31 @@ def test_decisions_follow_a_reworded_commit(pair, repo, contribot):
     contribot("sync", "--rebuild")
     assert decided(contribot, repo.head()) == (True, "Long wanted", True)
     assert decided(contribot, pair[0]) == (False, "", False)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "bot.sync.publication.Publication.publishing",
+        "bot.store.rewording.name_reworded_commits",
+    ],
+)
+def test_decisions_follow_a_rewording_whose_sync_was_cut_short(
+    step, pair, repo, contribot, monkeypatch, tmp_path
+):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    contribot("item", "withhold", pair[1])
+    repo.at().git("commit", "-q", "--amend", "-m", "feat: read CSV (#2)")
+    with monkeypatch.context() as patch:
+        patch.setattr(step, interrupt)
+        assert contribot.run("sync").status == 130
+    other = Repo(tmp_path / "other")
+    other.commit("feat: add a loom", author=BEN, date="2024-01-01")
+    contribot("sync", other.path)
+    contribot("sync")
+    assert decided(contribot, repo.head()) == (False, "", True)
 
 
 def test_a_join_follows_a_reworded_commit(pair, repo, contribot):
