@@ -1,3 +1,6 @@
+import json
+import random
+
 import pytest
 
 from bot.core.records import Identity
@@ -41,6 +44,22 @@ TITLES = WithheldTitles(
 )
 def test_a_hidden_person_reads_someone(text, shown):
     assert NAMES.replace(text) == shown
+
+
+def test_the_quick_look_at_a_title_misses_no_name(monkeypatch):
+    parts = "mark Mark QUILLFEATHER mquill ink well nib smith Oest add X 2 from github.com billing"
+    gaps = ["", "", " ", " ", "/", ": ", ":", "-", " - ", "_", ".", "@", "'", " <", ">", ".md "]
+    rng = random.Random(1)
+    texts = [
+        "".join(rng.choice(parts.split()) + rng.choice(gaps) for _ in range(rng.randint(1, 4)))
+        for _ in range(5_000)
+    ]
+    texts += ["from ink-well/topic", "see github.com/nib.smith", "merge - nib-smith:topic"]
+    shown = list(map(NAMES.replace, texts))
+    assert all("someone" in each for each in shown[-3:])
+
+    monkeypatch.setattr(HiddenNames, "_is_plainly_unrelated", lambda *_: False)
+    assert list(map(NAMES.replace, texts)) == shown
 
 
 @pytest.mark.parametrize(
@@ -100,6 +119,23 @@ def test_a_revert_that_does_not_quote_a_withheld_item_is_withheld_with_it(repo, 
 
     contribot("item", "withhold", secret, "--off")
     assert "Initech deal" in contribot("digest", "--month", "2025-01")
+
+
+def test_a_title_is_judged_again_after_each_hiding(repo, contribot):
+    repo.commit("feat: add a notebook", author=MARK)
+    repo.commit("feat: add an inkpot", author=BEN)
+    repo.commit("feat: add a desk for Mark Quillfeather")
+    contribot("sync", repo.path)
+
+    def is_described():
+        return "desk" in json.loads(contribot("profile", "Ada", "--format", "json"))["summary"]
+
+    contribot("hide", "Ben")
+    assert is_described()
+    contribot("hide", "Mark")
+    assert not is_described()
+    contribot("unhide", "Mark")
+    assert is_described()
 
 
 def test_hiding_a_mark_withholds_no_title_with_that_word(repo, contribot):

@@ -30,6 +30,17 @@ _UNSPACED_FROM = "\u3040"
 _UNSPACED_LENGTHS = (5, 4, 3, 2)
 
 
+def may_have_address_or_handle(text: str) -> bool:
+    """Return False if only the text's own words could make a `Redactor` change it."""
+    return "<" in text or _may_have_handle(text)
+
+
+def _may_have_handle(text: str) -> bool:
+    return "@" in text or (
+        ("/" in text or ":" in text) and (".com" in text or "from " in text or "- " in text)
+    )
+
+
 class Redactor:
     """Replaces certain people's identifiers in text with "someone".
 
@@ -45,7 +56,7 @@ class Redactor:
             text = _SIGNATURE.sub(self._signature, text)
         if "@" in text:
             text = _ADDRESS.sub(self._address, text)
-        if "@" in text or "/" in text or ":" in text:
+        if _may_have_handle(text):
             text = _HANDLE.sub(self._handle, text)
         if not self._may_contain_name(text):
             return text

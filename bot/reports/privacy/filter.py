@@ -1,9 +1,10 @@
 """Decide what a report may say, given who is hidden and what is withheld."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
+from bot.core.records import Identity
 from bot.reports.privacy.hidden_names import HiddenNames
 from bot.reports.privacy.withheld_titles import WithheldTitles
 from bot.store import Store, people, reverts, withheld
@@ -13,6 +14,7 @@ from bot.store.hiding import hidden_identities_and_logins
 # What stands in place of a commit's subject that may not be shown.
 WITHHELD = "(withheld)"
 Commits = TypeVar("Commits", bound=Sequence[Credit])
+_MAX_VERDICTS = 100_000
 
 
 class PrivacyFilter:
@@ -24,8 +26,6 @@ class PrivacyFilter:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        # By item id. One report asks about an item for its summary, its month and its project.
-        self._title_verdicts: dict[int, bool] = {}
 
     def unnamed(self, text: str) -> str:
         """Return a title, subject or note with "someone" in place of each hidden person."""
@@ -55,23 +55,41 @@ class PrivacyFilter:
         hidden = self._hidden_identity_ids
         if not (hidden or self._names or self._withheld_ids):
             return list(item_commits)
+        withheld_ids, verdicts = self.withheld_item_ids, self._title_verdicts
         return [
             commits
             for commits in item_commits
-            if not (commits[-1].withheld or self.is_withheld(commits[-1].item_id))
+            if not ((last := commits[-1]).withheld or last.item_id in withheld_ids)
             # A link to a commit leads to the name of its author.
-            and not (hidden and all((c.helped_id or c.identity_id) in hidden for c in commits))
-            and self._may_describe_title(commits[-1])
+            and not (
+                (last.helped_id or last.identity_id) in hidden
+                and all((c.helped_id or c.identity_id) in hidden for c in commits)
+            )
+            and (verdicts.get(last.title) or self._judge_title(last.title))
         ]
 
     def is_withheld(self, item_id: int) -> bool:
         """Return whether the item is withheld, or a revert or re-land ties it to one that is."""
         return item_id in self.withheld_item_ids
 
-    def _may_describe_title(self, credit: Credit) -> bool:
-        if credit.item_id not in self._title_verdicts:
-            self._title_verdicts[credit.item_id] = self.may_describe(credit.title)
-        return self._title_verdicts[credit.item_id]
+    def _judge_title(self, title: str) -> bool:
+        verdicts = self._title_verdicts
+        if len(verdicts) > _MAX_VERDICTS:
+            verdicts.clear()
+        verdicts[title] = verdict = self.may_describe(title)
+        return verdict
+
+    @cached_property
+    def _title_verdicts(self) -> dict[str, bool]:
+        return _verdicts_under(*map(frozenset, (*self._hidden, *self._withheld_texts)))
+
+    @cached_property
+    def _hidden(self) -> tuple[list[Identity], list[str]]:
+        return hidden_identities_and_logins(self._store)
+
+    @cached_property
+    def _withheld_texts(self) -> withheld.ItemTexts:
+        return withheld.texts_of(self._store, self._withheld_ids)
 
     @cached_property
     def _hidden_identity_ids(self) -> set[int]:
@@ -79,7 +97,7 @@ class PrivacyFilter:
 
     @cached_property
     def _names(self) -> HiddenNames | None:
-        identities, logins = hidden_identities_and_logins(self._store)
+        identities, logins = self._hidden
         return HiddenNames(identities, logins) if identities else None
 
     @cached_property
@@ -99,6 +117,11 @@ class PrivacyFilter:
     def _titles(self) -> WithheldTitles | None:
         if not self._withheld_ids:
             return None
-        texts = withheld.texts_of(self._store, self._withheld_ids)
         # Text is also tested after `unnamed`, so a title must be known in both forms.
-        return WithheldTitles(*({*each, *map(self.unnamed, each)} for each in texts))
+        return WithheldTitles(*({*each, *map(self.unnamed, each)} for each in self._withheld_texts))
+
+
+@lru_cache(maxsize=1)
+def _verdicts_under(*_hidden_and_withheld: Hashable) -> dict[str, bool]:
+    """Return the titles' verdicts, which all reports share until one of the arguments changes."""
+    return {}

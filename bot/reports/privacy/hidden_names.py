@@ -14,7 +14,7 @@ from bot.analysis.people.names import (
     name_words,
     spell_out_umlauts,
 )
-from bot.analysis.people.redaction import SOMEONE, Redactor
+from bot.analysis.people.redaction import SOMEONE, Redactor, may_have_address_or_handle
 from bot.core.records import Identity
 
 # These tell nobody apart, and some are common folders: `bin`, `de`.
@@ -27,6 +27,9 @@ _TWO_WORDS = re.compile(r"[^\W_]+/[^\W_]+\.?")
 # The area that a title, or one that it quotes, starts with: `ana:`, `feat(ana):` or `[ana]`.
 _SCOPE = re.compile(r'\b\w++\([^()]{1,40}\)!?:|(?:^|(?<="))(?:[\w.-]{1,40}: |\[[^\[\]]{1,40}\])')
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])")
+# In ASCII text: its tokens, and its letters between the word boundaries above.
+_ASCII_TOKENS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
+_ASCII_PIECE = re.compile(rb"[A-Z]+[a-z]*|[a-z]+")
 
 
 class HiddenNames:
@@ -60,11 +63,15 @@ class HiddenNames:
             if len(family) >= _MIN_FAMILY_NAME_LENGTH:
                 self._lone_words.update((given[0] + family, family + given[0]))
         self._redact = Redactor(identifiers.__contains__)
+        alone = (each.text for each in identifiers if each.kind in ("word", "part"))
+        self._telling_words = {each.encode() for each in self._lone_words.union(alone)}
         self._known_terms: dict[str, bool] = {}
         self._unrelated_tokens: set[str] = set()
 
     def replace(self, text: str) -> str:
         """Return the text with "someone" for each whole name, address, login and named folder."""
+        if self._is_plainly_unrelated(text):
+            return text
         text = self._redact(text)
         if not self._has_lone_word(text):
             return text
@@ -74,6 +81,14 @@ class HiddenNames:
         if term not in self._known_terms:
             self._known_terms[term] = self._has_lone_word(term) or self._redact(term) != term
         return self._known_terms[term]
+
+    def _is_plainly_unrelated(self, text: str) -> bool:
+        """Return True for most text that names nobody, several times faster than a full look."""
+        if not text.isascii() or may_have_address_or_handle(text):
+            return False
+        encoded = text.encode()
+        pieces = b" ".join([encoded, *_ASCII_PIECE.findall(encoded)])
+        return self._telling_words.isdisjoint(pieces.translate(_ASCII_TOKENS).split())
 
     def _has_lone_word(self, text: str) -> bool:
         for token in set(TOKEN.findall(text)) - self._unrelated_tokens:
