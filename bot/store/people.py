@@ -1,8 +1,9 @@
 """Read and write people: which identities are one person, and what they are called."""
 
-import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
+
+from pydantic_core import from_json
 
 from bot.core.records import Identity
 from bot.store.connection import Store, as_list
@@ -32,7 +33,7 @@ def people_by_id(store: Store, person_ids: Collection[int]) -> dict[int, Person]
     source = "FROM people WHERE id IN (SELECT value FROM json_each(?))"
     rows = store.many_rows(Person._fields, source, [as_list(person_ids)])
     return {
-        person_id: Person(person_id, key, name, tuple(json.loads(emails)), *map(bool, flags))
+        person_id: Person(person_id, key, name, tuple(from_json(emails)), *map(bool, flags))
         for person_id, key, name, emails, *flags in rows
     }
 

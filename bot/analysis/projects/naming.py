@@ -14,7 +14,10 @@ from bot.analysis.projects.verbs import is_action, verb_of
 from bot.analysis.projects.word_lists import FILLER, FOREIGN, FUNCTION_WORDS, PRAISE
 
 _TOKEN = re.compile(r"`[^`]+`|-{0,2}\w+(?:[./-]\w+)*(?:\(\))?|\S")
-_MAX_WORDS = 4
+_WORD_START = re.compile(r"..|\d")
+_NOT_FIRST = re.compile(r"v\d.*|todo|readme")
+# Of a phrase, in words.
+_LENGTHS = range(1, 5)
 # Among n titles, one of a phrase's words stands in this many times the root of n.
 _MIN_WORD_FACTOR = 1.15
 # A name of one word says less, and so needs more.
@@ -49,7 +52,7 @@ def have_a_subject(titles: Sequence[str]) -> bool:
 
 def word_pairs(title: str) -> list[str]:
     """Return the title's noun phrases of two words, as stems."""
-    return [" ".join(key) for key in _phrases(read_title(title).statement) if len(key) == 2]
+    return [" ".join(key) for key in _phrases(read_title(title).statement, range(2, 3))]
 
 
 def telling_phrase(
@@ -95,14 +98,14 @@ def telling_phrase(
 
 
 @lru_cache(maxsize=4096)
-def _phrases(statement: str) -> dict[Key, str]:
+def _phrases(statement: str, lengths: range = _LENGTHS) -> dict[Key, str]:
     """Return the noun phrases of an English title and their parts, by their stems."""
     if not statement.isascii() or FOREIGN.intersection(statement.lower().split()):
         return {}
     found: dict[Key, str] = {}
     for run in _noun_runs(statement):
         for start in range(len(run)):
-            for stop in range(start + 1, min(start + _MAX_WORDS, len(run)) + 1):
+            for stop in range(start + lengths.start, min(start + lengths.stop, len(run) + 1)):
                 # "Plan 9" and "Python 3.12" are not cut before their numbers.
                 is_cut = stop < len(run) and run[stop][0].isdigit()
                 if not is_cut and _is_phrase(words := run[start:stop]):
@@ -119,7 +122,7 @@ def _noun_runs(statement: str) -> Iterator[list[str]]:
         lower = word.lower()
         is_verb = token == word and (verb_of(lower) if is_verb_expected else is_action(word))
         is_verb_expected = lower in _VERBS_FOLLOW
-        if is_verb or lower in FUNCTION_WORDS or lower in PRAISE or not re.match(r"..|\d", word):
+        if is_verb or lower in FUNCTION_WORDS or lower in PRAISE or not _WORD_START.match(word):
             yield run
             run = []
         else:
@@ -130,7 +133,7 @@ def _noun_runs(statement: str) -> Iterator[list[str]]:
 
 def _is_phrase(words: Sequence[str]) -> bool:
     first, last = words[0].lower(), words[-1].lower()
-    if first in FILLER or first[0].isdigit() or re.fullmatch(r"v\d.*|todo|readme", first):
+    if first in FILLER or first[0].isdigit() or _NOT_FIRST.fullmatch(first):
         return False
     if len(words) == 1:
         return not words[0].islower() and words[0].replace("-", "").isalnum()

@@ -75,7 +75,7 @@ class _Subjects:
         )
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=48)
 def find_clusters(
     texts: tuple[ItemText, ...], fixed: tuple[tuple[int, ...], ...]
 ) -> tuple[Cluster, ...]:
@@ -135,9 +135,10 @@ def _vectors(texts: Sequence[ItemText]) -> Matrix:
     terms: list[str] = []
     sizes: list[int] = []
     weights: list[float] = []
-    for text in texts:
+    pairs = [word_pairs(text.title) for text in texts]
+    for text, own_pairs in zip(texts, pairs, strict=True):
         fields = (
-            ((*stems_in(text.title), *word_pairs(text.title)), 1.0),
+            ((*stems_in(text.title), *own_pairs), 1.0),
             (stems_in(_TRAILER.sub("", text.body)), _BODY_WEIGHT),
             (text.paths, 1.0),
             (path_terms(text.paths), _PATH_WORD_WEIGHT),
@@ -156,8 +157,7 @@ def _vectors(texts: Sequence[ItemText]) -> Matrix:
     items_with_term = np.bincount(columns, minlength=width)
     summed = np.bincount(cell_of_term, np.repeat(weights, sizes), len(cells))
     # What most of a few titles are about is their project, and must not pass for a common word.
-    subjects = frozenset().union(*(subject_stems(text.title) for text in texts))
-    subjects = subjects.union(*(word_pairs(text.title) for text in texts))
+    subjects = frozenset().union(*(subject_stems(text.title) for text in texts), *pairs)
     is_subject = np.fromiter(map(subjects.__contains__, numbers or [""]), bool, width)
     all_items = len(texts) + np.where(is_subject, _IMAGINED_ITEMS, 2)
     weighted = summed * np.log(all_items / (items_with_term + 0.5))[columns]

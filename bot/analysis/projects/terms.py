@@ -29,6 +29,7 @@ def path_terms(paths: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(chain.from_iterable(map(_path_stems, paths))))
 
 
+@lru_cache(maxsize=16_384)
 def stem(word: str) -> str:
     """Return a key that is the same for `Relays`, `relayed` and `relay`."""
     word = word.lower()

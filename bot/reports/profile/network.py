@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from pydantic import BaseModel
 
@@ -151,7 +151,12 @@ def shared_work_of(reader: Reader, scope: Scope) -> dict[int, SharedWork]:
 
 def collaborator(reader: Reader, scope: Scope, person: Person, shared: SharedWork) -> Collaborator:
     """Describe a collaborator, citing the latest co-authored work, then reviews, then files."""
-    credits = [*scope.work.commits, *scope.work.coauthored]
+    cited_ids = shared.coauthored_item_ids | shared.file_item_ids
+    credits = [
+        each
+        for each in chain(scope.work.commits, scope.work.coauthored)
+        if each.item_id in cited_ids
+    ]
 
     def latest(item_ids: set[int]) -> list[Cited]:
         matching = [each for each in credits if each.item_id in item_ids]

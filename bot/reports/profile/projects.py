@@ -13,7 +13,7 @@ from bot.reports.narratives.cited_items import Citer
 from bot.reports.narratives.model_text import model_project, uses_model
 from bot.reports.narratives.selection import notable_items
 from bot.reports.narratives.wording import word_project
-from bot.reports.profile.citations import Cited
+from bot.reports.profile.citations import Cited, cite
 from bot.reports.profile.scopes import Scope
 from bot.reports.projects.finding import MAIN_PROJECTS
 from bot.reports.projects.found import FoundProject, NamedBy
@@ -46,7 +46,7 @@ class Project(Narrated):
     features: int
     bugs: int
     upkeep: int
-    key_items: list[Cited]
+    key_items: Listed[Cited]
     # Finds the project again after any rebuild or rebase. Buttons hold it.
     ref: str
 
@@ -64,7 +64,6 @@ def project_of(reader: Reader, scope: Scope, found: FoundProject) -> Project:
     credits = [credit for item in found.group.items for credit in found.commits[item.id]]
     credits.sort(key=lambda credit: credit.authored_at)
     person_ids = set().union(*items.people_of_items(reader.store, found.item_ids).values())
-    key_items = load_items(reader, [item.id for item in found.key_items], work.identity_ids)
     model_name, account = written_by_model(reader, scope, found) or ("", None)
     # The model's sentences take the place of the quoted items.
     told = replace(facts, deeds=[], is_first_deed=False) if account else facts
@@ -88,7 +87,9 @@ def project_of(reader: Reader, scope: Scope, found: FoundProject) -> Project:
         features=facts.features,
         bugs=facts.bugs,
         upkeep=facts.upkeep,
-        key_items=list(map(Cited.of, key_items)),
+        key_items=scope.on_demand(
+            [item.id for item in found.key_items], partial(cite, reader, work=work)
+        ),
         ref=found.ref,
     )
 

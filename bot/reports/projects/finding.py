@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 
 from bot.analysis.projects.by_ticket import goal_tickets
@@ -23,6 +23,8 @@ MAIN_PROJECTS = 6
 _LINES = attrgetter("lines")
 # No project takes the name of one of this many first ones. Checking all would mean naming all.
 _DISTINCT_NAMES = 8
+# Each click on a profile reads all its titles again.
+_routine_of = lru_cache(maxsize=100_000)(routine_of)
 
 
 @dataclass
@@ -80,7 +82,7 @@ def sort_work(reader: Reader, work: Work) -> SortedWork:
         is_reverted = held[-1].fate == "reverted"
         others = result.reverted if is_reverted else result.helped if item_id in helped_ids else own
         others.append(candidate_of(held))
-    routine = {item.id: sort for item in own if (sort := routine_of(item.title))}
+    routine = {item.id: sort for item in own if (sort := _routine_of(item.title))}
     keys = ticket_keys_by_item(reader, decided_ids.union(commits))
     known = tickets.tickets_with_ancestors(store, set().union(*keys.values()), reader.repos)
     # A release's notes name the tickets of all that it ships.
