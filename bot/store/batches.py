@@ -6,9 +6,9 @@ Only the holder of the sync lock may call the functions that write, except `mark
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from bot.store import reviewers
+from bot.store import quality, reviewers
 from bot.store.batch_rows import TABLES, BatchRows, Row
 from bot.store.connection import Store, as_list
 from bot.store.ids import id_range
@@ -100,6 +100,8 @@ def fill(store: Store, batch_rows: BatchRows) -> None:
                     rows[start : start + _ROWS_PER_TRANSACTION],
                 )
     reviewers.add_trailer_reviews(store, (row[0] for row in batch_rows["entries"]))
+    for batch_id in {cast(int, row[1]) for row in batch_rows["entries"]}:
+        quality.count_shapes(store, batch_id)
 
 
 def amend(store: Store, batch: Batch, batch_rows: BatchRows) -> Activity:

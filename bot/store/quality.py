@@ -5,8 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from pydantic_core import from_json
+
 from bot.store.connection import Store, as_list
-from bot.store.ids import in_batch, position_of
+from bot.store.ids import batch_of, in_batch, position_of
+
+# It is part of the stored counts, so a new value needs a new `ANALYSIS_VERSION`.
+REVIEWABLE_LINES = 500
 
 
 class ItemFacts(NamedTuple):
@@ -23,7 +28,6 @@ class ItemFacts(NamedTuple):
 class QualityThresholds(NamedTuple):
     """The values against which an item is compared to get its facts."""
 
-    reviewable_lines: int
     landed_by: int
     blamed_ids: Collection[int]
 
@@ -38,17 +42,40 @@ class WorkFilter(NamedTuple):
     is_all_time: bool
 
 
-_FLAGS = (
-    *("s.has_tests_or_docs", "i.lines <= :lines", "s.is_performance", "i.landed_at <= :landed_by"),
-    "i.id IN (SELECT item_id FROM item_fates UNION SELECT value FROM json_each(:blamed))",
+_UNDONE = "(SELECT item_id FROM item_fates UNION SELECT value FROM json_each(:blamed))"
+# Facts are a text: the flags as the bits of one character, then the components. Python counts such
+# texts several times faster than SQLite groups rows, which it does by sorting them. A shape is the
+# facts of an item that is old enough and was not undone, so it lasts as long as the item.
+_NO_FLAGS, _FLAG_COUNT = ord("@"), 5
+_LASTING_BITS = (
+    f"{_NO_FLAGS} + s.has_tests_or_docs + 2 * (i.lines <= {REVIEWABLE_LINES}) "
+    "+ 4 * s.is_performance"
 )
-# The flags as the bits of one character, then the components. Python counts such texts several
-# times faster than SQLite groups rows, which it does by sorting them.
-_NO_FLAGS = ord("@")
-_BITS = " + ".join(f"({flag}) * {1 << bit}" for bit, flag in enumerate(_FLAGS))
-_FACTS = f"char({_NO_FLAGS} + {_BITS}) || s.components"
+_SHAPE = f"char({_LASTING_BITS} + 8) || s.components"
+_FACTS = (
+    f"char({_LASTING_BITS} + 8 * (i.landed_at <= :landed_by) + 16 * (i.id IN {_UNDONE})) "
+    "|| s.components"
+)
+_ITEMS = "items i CROSS JOIN item_shapes s ON s.item_id = i.id"
+_SHAPE_COUNTS = (
+    f"SELECT json_group_object(shape, n) FROM (SELECT {_SHAPE} AS shape, count(*) AS n "
+    f"FROM {_ITEMS} WHERE {in_batch('i.id')} GROUP BY 1)"
+)
+_COUNTED_BATCHES = "live_batches b LEFT JOIN batch_shapes q ON q.batch_id = b.id"
 _IN_REPOS = "b.repo_id IN (SELECT value FROM json_each(:repos))"
 _LEFT_OUT = "(SELECT value FROM json_each(:left_out))"
+
+
+def count_shapes(store: Store, batch_id: int) -> None:
+    """Store the counts of the batch's shapes. Call it whenever its items have changed."""
+    with store.writing():
+        store.execute("DELETE FROM batch_shapes WHERE batch_id = ?", [batch_id])
+        store.execute(
+            "INSERT INTO batch_shapes SELECT b.id, min(written_at), max(written_at), "
+            f"max(landed_at), ({_SHAPE_COUNTS}) FROM batches b "
+            f"CROSS JOIN items ON {in_batch('items.id')} WHERE b.id = ? GROUP BY b.id",
+            [batch_id],
+        )
 
 
 def facts_of_items(
@@ -68,25 +95,58 @@ def facts_of_items(
 def facts_in(
     store: Store, window: WorkFilter, thresholds: QualityThresholds
 ) -> dict[ItemFacts, int]:
-    """Return how many items have each set of facts."""
-    counts = _count_texts(
-        store,
-        _FACTS,
-        f"FROM items i CROSS JOIN item_shapes s ON s.item_id = i.id WHERE {in_batch('i.id')} "
-        f"AND i.written_at >= :start AND i.written_at < :end AND s.author_id NOT IN {_LEFT_OUT}",
-        _window_parameters(window) | _threshold_parameters(thresholds),
+    """Return how many items have each set of facts.
+
+    A batch whose items are all in the window and old enough is taken from its stored counts.
+    """
+    parameters = _window_parameters(window) | _threshold_parameters(thresholds)
+    is_whole = (
+        "q.first_written_at >= :start AND q.last_written_at < :end "
+        "AND q.last_landed_at <= :landed_by"
     )
+    is_outside = "q.last_written_at < :start OR q.first_written_at >= :end"
+    counts = _summed(store, "q.counts", is_whole, parameters)
+    for repo_id, lines in store.execute(
+        f"SELECT repo_id, (SELECT group_concat({_FACTS}, char(10)) FROM {_ITEMS} "
+        f"    WHERE {in_batch('i.id')} AND i.written_at >= :start AND i.written_at < :end "
+        f"    AND s.author_id NOT IN {_LEFT_OUT}) "
+        f"FROM {_COUNTED_BATCHES} WHERE {_IN_REPOS} AND ({is_whole} OR {is_outside}) IS NOT TRUE",
+        parameters,
+    ):
+        counts[repo_id].update(lines.split("\n") if lines else ())
+    # The stored counts know nothing of which items were undone, or of who is left out.
+    exceptions = store.many_rows(
+        ("b.repo_id", _SHAPE, f"iif(s.author_id IN {_LEFT_OUT}, NULL, {_FACTS})"),
+        f"FROM (SELECT * FROM {_UNDONE} UNION SELECT item_id FROM credits "
+        f"    WHERE identity_id IN {_LEFT_OUT} AND entry_id = item_id AND helped_id IS NULL) e "
+        f"CROSS JOIN live_batches b ON b.id = {batch_of('e.item_id')} "
+        "CROSS JOIN batch_shapes q ON q.batch_id = b.id "
+        f"CROSS JOIN {_ITEMS} WHERE i.id = e.item_id AND {_IN_REPOS} AND {is_whole}",
+        parameters,
+    )
+    for (repo_id, shape, facts), count in Counter(exceptions).items():
+        counts[repo_id][shape] -= count
+        if facts:
+            counts[repo_id][facts] += count
     return {
         _decoded(repo_id, encoded): count
         for repo_id, found in counts.items()
         for encoded, count in found.items()
+        if count
     }
 
 
 def component_sets(store: Store, repo_ids: Collection[int]) -> dict[int, Counter[str]]:
     """Return, for each repository, how many of its items changed each set of components."""
-    source = f"FROM item_shapes WHERE {in_batch('item_id')} AND components != ''"
-    return _count_texts(store, "components", source, {"repos": as_list(repo_ids)})
+    stored_or_read = f"coalesce(q.counts, ({_SHAPE_COUNTS}))"
+    sets: dict[int, Counter[str]] = defaultdict(Counter)
+    for repo_id, shapes in _summed(
+        store, stored_or_read, "TRUE", {"repos": as_list(repo_ids)}
+    ).items():
+        for shape, count in shapes.items():
+            if components := shape[1:]:
+                sets[repo_id][components] += count
+    return sets
 
 
 def blamed_items(store: Store, repo_ids: Collection[int]) -> dict[int, int]:
@@ -137,35 +197,34 @@ def ai_commits_in(store: Store, window: WorkFilter) -> tuple[int, int]:
         f"SELECT total(commits) FROM activity b WHERE {_IN_REPOS} "
         f"AND identity_id NOT IN {_LEFT_OUT}"
         if window.is_all_time
-        else f"SELECT count(*) FROM live_batches b CROSS JOIN credits ON {in_batch('item_id')} "
-        f"WHERE {counted}"
+        else f"SELECT count(*) FROM {_COUNTED_BATCHES} CROSS JOIN credits ON {in_batch('item_id')} "
+        f"WHERE (q.last_written_at < :start) IS NOT TRUE AND {counted}"
     )
     k, n = store.execute(f"SELECT ({declared}), ({total})", _window_parameters(window)).fetchone()
     return k, int(n)
 
 
-def _count_texts(
-    store: Store, text: str, source: str, parameters: Mapping[str, object]
+def _summed(
+    store: Store, counts: str, condition: str, parameters: Mapping[str, object]
 ) -> dict[int, Counter[str]]:
-    """Count the values of `text` by repository. `source` is run for each live batch `b`."""
-    counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for repo_id, lines in store.execute(
-        f"SELECT repo_id, (SELECT group_concat({text}, char(10)) {source}) "
-        f"FROM live_batches b WHERE {_IN_REPOS}",
-        parameters,
-    ):
-        counts[repo_id].update(lines.split("\n") if lines else ())
-    return counts
+    """Add up by repository the JSON `counts` of the live batches that meet the condition."""
+    source = f"FROM {_COUNTED_BATCHES} WHERE {_IN_REPOS} AND {condition}"
+    sums: dict[int, dict[str, int]] = defaultdict(dict)
+    for repo_id, encoded in store.execute(f"SELECT repo_id, {counts} {source}", parameters):
+        summed = sums[repo_id]
+        for shape, count in from_json(encoded).items():
+            summed[shape] = summed.get(shape, 0) + count
+    return defaultdict(Counter, {repo_id: Counter(each) for repo_id, each in sums.items()})
 
 
 def _decoded(repo_id: int, encoded: str) -> ItemFacts:
     bits = ord(encoded[0]) - _NO_FLAGS
-    return ItemFacts(repo_id, encoded[1:], *(bool(bits >> bit & 1) for bit in range(len(_FLAGS))))
+    return ItemFacts(repo_id, encoded[1:], *(bool(bits >> bit & 1) for bit in range(_FLAG_COUNT)))
 
 
 def _threshold_parameters(thresholds: QualityThresholds) -> dict[str, object]:
-    lines, landed_by, blamed_ids = thresholds
-    return {"lines": lines, "landed_by": landed_by, "blamed": as_list(blamed_ids)}
+    landed_by, blamed_ids = thresholds
+    return {"landed_by": landed_by, "blamed": as_list(blamed_ids)}
 
 
 def _window_parameters(window: WorkFilter) -> dict[str, object]:

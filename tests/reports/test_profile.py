@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -63,7 +63,7 @@ def test_every_section_opens_onto_its_commits(repo, ask):
     assert ask("ada", Period.of_month("2020-01")).totals.commits == 0
 
 
-def test_quality_is_counted_beside_the_repository_and_shown_by_audience(repo, ask):
+def test_quality_is_counted_beside_the_repository_and_shown_by_audience(repo, ask, contribot):
     blamed = repo.commit("feat: add a cart", {"services/cart/a.py": 9, "tests/test_cart.py": 3})
     undone = repo.commit("feat: add gifts", {"services/gift/a.py": 600, "docs/gift.md": 3})
     wide = repo.commit("perf: speed up checkout", {"services/pay/a.py": 2, "services/ship/a.py": 2})
@@ -90,6 +90,13 @@ def test_quality_is_counted_beside_the_repository_and_shown_by_audience(repo, as
     assert metrics["ai"].model_copy(update={"n": 1000}).text == "1 of 1,000 (under 1%)"
     january = [each.baseline for each in ask("ada", Period.of_month("2025-01")).quality]
     assert (january[0].n, january[-1].k, january[-1].n) == (4, 1, 4)
+
+    # As in a database of format 1, which has no stored counts.
+    periods = [ALL_TIME, Period.of_month("2025-02"), Period(last=date(2025, 2, 3))]
+    from_counts = [ask("ben", period).quality for period in periods]
+    with open_store(contribot.db) as store:
+        assert store.execute("DELETE FROM batch_shapes").rowcount == 3
+    assert [ask("ben", period).quality for period in periods] == from_counts
 
     herself = Audience(Member("U1", "Ada", "ada@engine.test"), "C1")
     audiences = [TERMINAL, herself, Audience(Member("U2", "Ben", "ben@engine.test")), Audience()]

@@ -20,6 +20,7 @@ DERIVED = {
     "items": "{id}, title, kind, reason, grouped_by, area, lines, commit_count, landed_at",
     "credits": "{item_id}, {entry_id}, identity_id, helped_id, lines, facets, item_title",
     "item_shapes": "{item_id}, author_id, components",
+    "batch_shapes": "first_written_at, last_written_at, last_landed_at, counts",
     "ai_entries": "{entry_id}",
     "blames": "{item_id}, target",
     "item_fates": "{item_id}, fate",

@@ -18,10 +18,9 @@ from bot.reports.profile.scopes import Scope
 from bot.reports.reader import Reader
 from bot.reports.work import Work, automation_ids
 from bot.store import quality
-from bot.store.quality import ItemFacts, QualityThresholds, WorkFilter
+from bot.store.quality import REVIEWABLE_LINES, ItemFacts, QualityThresholds, WorkFilter
 
 MIN_SAMPLE_SIZE = 10
-_REVIEWABLE_LINES = 500
 _MIN_AGE_DAYS = 30
 NO_FOCUS = "none in this period"
 
@@ -46,8 +45,7 @@ DEFINITIONS = (
     Definition(
         key="maintainability",
         name="Maintainability",
-        label=f"Code changes that came with tests or docs and are at most {_REVIEWABLE_LINES} "
-        "lines",
+        label=f"Code changes that came with tests or docs and are at most {REVIEWABLE_LINES} lines",
         caveat="Not every change needs a test, and tests inside a source file are not seen.",
     ),
     Definition(
@@ -162,9 +160,7 @@ class QualityCounter:
         # For each item that a later fix names, that fix.
         self.fixes = quality.blamed_items(self._store, self.repo_ids)
         old_enough = Period(last=reader.today - timedelta(days=_MIN_AGE_DAYS))
-        self._limits = QualityThresholds(
-            _REVIEWABLE_LINES, old_enough.bounds(reader.zone)[1] - 1, self.fixes
-        )
+        self._limits = QualityThresholds(old_enough.bounds(reader.zone)[1] - 1, self.fixes)
         # A rule returns None for an item that its metric does not apply to.
         self._rules: Mapping[str, Callable[[ItemFacts], bool | None]] = {
             "correctness": lambda item: not item.was_undone if item.is_old_enough else None,

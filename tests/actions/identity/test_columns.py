@@ -5,6 +5,7 @@ from bot.store import open_store
 # Rewritten, deleted or derived again by `forget`. Extend `bot.store.erasure` before this list.
 SCRUBBED = {
     "accounts": "login name avatar_url",
+    "batch_shapes": "counts",
     "batch_topics": "topic",
     "claim_owners": "member_id",
     "commit_details": "body files name_parts",
