@@ -10,13 +10,13 @@ Routine = Literal["release", "dependency", "tidying", "translation"]
 Chore = Literal["documentation", "tests", "CI", "the build"]
 
 _VERSION = r"v?\d+\.\d[\w.+-]*"
-_PREFIX = r"(?:[\w./,*{} -]{1,40}(?:\([^)]{1,30}\))?!?: |\[[^]]{1,30}\] )?"
+_PREFIX = r"(?:[\w./,*{} -]{1,40}+(?:\([^)]{1,30}\))?!?: |\[[^]]{1,30}\] )?"
 _PATTERNS: dict[Routine, str] = {
     "release": (
         rf"(?:(?:prepar\w+|start|bump\w*|releas\w+|version|for|to|the|set|cut|tag|this is"
         rf"|publish|update version):? )*{_VERSION}(?: release)?(?: \(#\d+\))?\.?$"
         rf"|(?:releas(?:e|ed|ing)|version) (?:[\w@/-]+[ @])?{_VERSION}"
-        r"|[\w@/-]{1,60}[-@]v?\d+\.\d+\.\d[\w.+-]*$"
+        r"|(?=[\w@/-]++\.)[\w@/-]{1,60}[-@]v?\d+\.\d+\.\d[\w.+-]*$"
         r"|prepar\w+ (?:for )?(?:the |next )?(?:\S+ )?release\b|version packages"
         r"|(?:bump|increment)(?:ed)? (?:the )?version\b|version bump"
     ),
@@ -35,10 +35,10 @@ _PATTERNS: dict[Routine, str] = {
     ),
     "translation": r"(?:update|sync|import)[ds]? (?:\S+ )?translations?\b|translated using ",
 }
+# For titles in lower case, which takes half as long as ignoring case.
 _ROUTINE = re.compile(
-    r"(?P<deps>(?:\w+\()?(?:deps|deps-dev|dependencies)\)?: (?!(?:add|remove|drop|replace)))"
-    rf"|{_PREFIX}(?:{'|'.join(f'(?P<{name}>{text})' for name, text in _PATTERNS.items())})",
-    re.IGNORECASE,
+    r"(?P<deps>(?:\w++\()?(?:deps|deps-dev|dependencies)\)?: (?!(?:add|remove|drop|replace)))"
+    rf"|{_PREFIX}(?:{'|'.join(f'(?P<{name}>{text})' for name, text in _PATTERNS.items())})"
 )
 _DEPENDENCY_FILES = re.compile(r"go\.(?:mod|sum|toolchain)\S*: (?:update|upgrade|pull|sync|tidy)")
 _CHORES = ("documentation", "tests", "CI", "the build")
@@ -46,7 +46,7 @@ _CHORES = ("documentation", "tests", "CI", "the build")
 
 def routine_of(title: str) -> Routine | None:
     """Return the sort of routine work that the title states, if it states one."""
-    if match := _ROUTINE.match(title):
+    if match := _ROUTINE.match(title.lower()):
         return "dependency" if match.lastgroup == "deps" else cast(Routine, match.lastgroup)
     return "dependency" if _DEPENDENCY_FILES.match(title) else None
 
