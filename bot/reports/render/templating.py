@@ -21,6 +21,7 @@ from bot.core.package_files import shipped
 from bot.periods import ReportingPeriod, month_label
 from bot.reports.render import markdown, phrases
 from bot.reports.render.html_chart import activity_bars, month_ticks
+from bot.reports.render.template_cache import TemplateCache
 from bot.settings import Settings
 
 
@@ -67,6 +68,7 @@ def _environment(overrides: Path | None) -> Environment:
         loader=ChoiceLoader([*own, builtin, PrefixLoader({"shipped": builtin})]),
         autoescape=lambda name: ".html" in (name or ""),
         undefined=StrictUndefined,
+        bytecode_cache=None if overrides else TemplateCache(),
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
