@@ -32,13 +32,14 @@ SCRUBBED = {
     "person_terms": "term",
     "places": "place",
     "posts": "people",
-    "pulls": "record",
+    "pulls": "record description",
     "renames": "old_path new_path",
     "rewrites": "key text reason",
     "slack_members": "id name email",
+    "summary_tickets": "key",
     "subscriptions": "subscriber changed_by",
     "user_group_members": "member_id",
-    "tickets": "title url type",
+    "tickets": "title url type description",
 }
 # Left as they are, and listed in docs/privacy.md: they name repositories, folders and teams.
 OF_REPOSITORIES = {
