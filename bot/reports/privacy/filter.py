@@ -81,7 +81,9 @@ class PrivacyFilter:
 
     @cached_property
     def _title_verdicts(self) -> dict[str, bool]:
-        return _verdicts_under(*map(frozenset, (*self._hidden, *self._withheld_texts)))
+        identities, logins = self._hidden
+        texts = map(frozenset[str], (logins, *self._withheld_texts))
+        return _verdicts_under(frozenset(identities), *texts)
 
     @cached_property
     def _hidden(self) -> tuple[list[Identity], list[str]]:
