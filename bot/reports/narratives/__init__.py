@@ -5,6 +5,8 @@ digest.j2 in templates/narratives. `model_text` substitutes a language model's s
 `own_summary` a person's own, if there are any.
 """
 
+from dataclasses import replace
+
 from bot.periods import Period
 from bot.reports.narratives.build_facts import build_facts, citer_for
 from bot.reports.narratives.facts import Form
@@ -18,10 +20,16 @@ from bot.reports.work import Work
 
 
 def summary_narrative(
-    reader: Reader, name: str, period: Period, work: Work, sorted_work: SortedWork
+    reader: Reader,
+    name: str,
+    period: Period,
+    work: Work,
+    sorted_work: SortedWork,
+    *,
+    brief: bool = False,
 ) -> Prose:
     """Return a profile's summary: the main projects and the notable single changes."""
-    return narrative(reader, "summary", name, period, work, sorted_work)
+    return narrative(reader, "summary", name, period, work, sorted_work, brief=brief)
 
 
 def month_narrative(
@@ -45,10 +53,12 @@ def narrative(
     sorted_work: SortedWork | None = None,
     *,
     with_repo: bool = False,
+    brief: bool = False,
 ) -> Prose:
     """Return the person's own text, or else the model's, or else the template's.
 
-    `with_repo` names the repository in references even if the work is all in one.
+    `with_repo` names the repository in references even if the work is all in one. With `brief`
+    the template leaves the routine work, and all projects but the main one, to a list below it.
     """
     sorted_work = sorted_work or sort_work(reader, work)
     facts = build_facts(reader, form, name, period, work, sorted_work, with_repo=with_repo)
@@ -58,5 +68,6 @@ def narrative(
     if body is None and (written := model_text(citer, facts, sorted_work)):
         body = written.prose
     if body is None:
-        return word_from_template(reader.settings, facts)
+        told = replace(facts, topics=facts.topics[:1], routine=[]) if brief else facts
+        return word_from_template(reader.settings, told)
     return joined(word_opening(reader.settings, facts), body)

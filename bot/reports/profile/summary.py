@@ -12,11 +12,12 @@ from bot.reports.render.phrases import review_count
 _MAX_CITED = 3
 
 
-def summary_of(reader: Reader, scope: Scope) -> Prose:
+def summary_of(reader: Reader, scope: Scope, *, brief: bool = False) -> Prose:
     """Return the summary of the work or, for someone who only reviewed, of their reviews."""
     work = scope.work
     if work.commits or work.coauthored or not (reviews := reviews_by(reader, scope)):
-        return summary_narrative(reader, scope.name, scope.period, work, scope.sorted_work(reader))
+        sorted_work = scope.sorted_work(reader)
+        return summary_narrative(reader, scope.name, scope.period, work, sorted_work, brief=brief)
     spans = [Span(text=f"{scope.name} reviewed {review_count(reviews)}")]
     latest = reviews[:_MAX_CITED]
     for index, review in enumerate(latest):

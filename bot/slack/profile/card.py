@@ -43,7 +43,7 @@ class CardScreen(ProfileScreen):
 
     def page(self, reader: Reader, scope: Scope) -> SlackPage:
         work = scope.work
-        summary = summary_of(reader, scope)
+        summary = summary_of(reader, scope, brief=True)
         top = [*self.heading(reader, scope), section(prose(summary), _avatar(reader, scope))]
         leading = leading_projects(reader, scope, self) + latest_achievements(reader, scope, self)
         top += [*leading, divider()] if leading else []

@@ -54,6 +54,16 @@ def test_the_card_leads_to_projects_and_their_items(contribot, slack, start_bot,
     assert len(slack.click(slack.ben, project, "Projects").find("Open")) == 2
 
 
+def test_the_card_does_not_list_in_its_summary_what_it_lists_below(
+    contribot, slack, start_bot, commits
+):
+    start_bot()
+    whole, card = " ".join(contribot("profile", "ada").split()), profile(slack, slack.ada).text
+    assert "Another project was" in whole and "routine work included" in whole
+    assert "The main project was" in card
+    assert "Another project was" not in card and "routine work included" not in card
+
+
 def test_long_lists_are_paged_within_slacks_limits(repo, contribot, slack, start_bot):
     for n in range(9 * 3 + 9):
         title = f"Add goal{min(n // 3, 8)} part{n} " + "<&>" * 60
