@@ -89,13 +89,14 @@ _RUNNERS = {
     "lua": "lua",
     "Rscript": "r",
 }
-_OBJECTIVE_C = r"^(?:@(?:interface|implementation|protocol|import)|#import)\b"
+# Headers are many, and a pattern that starts with a character is found far sooner than one with `^`.
+_OBJECTIVE_C = r"\n(?:@(?:interface|implementation|protocol|import)|#import)\b"
 # For each ending that languages share, what only one of them has. The first match decides.
 _SHARED_ENDINGS = {
     "h": {
         "Objective-C": _OBJECTIVE_C,
-        "C++": r"^[ \t]*(?:template ?<|namespace\b[\w: ]*\s*\{|class \w[\w ]*\s*[:{;]"
-        r"|(?:public|private):|#include <\w+>)|\bstd::",
+        "C++": r"\n[ \t]*(?:template ?<|namespace\b[\w: ]*\s*\{|class \w[\w ]*\s*[:{;]"
+        r"|(?:public|private):|#include <\w+>)|std::(?<!\wstd::)",
         "C": "",
     },
     "m": {
@@ -136,7 +137,7 @@ def language_in(name: str, content: bytes) -> str:
     """Return the language that a file's first bytes show, or "" if its name tells as much."""
     named = language_of(name)
     if patterns := _SHARED_ENDINGS.get(name.rpartition(".")[2] if "." in name else ""):
-        text = content[:HEAD_BYTES].decode("utf-8-sig", "replace")
+        text = "\n" + content[:HEAD_BYTES].decode("utf-8-sig", "replace")
         shown = (each for each in patterns if compiled(f"(?m){patterns[each]}").search(text))
         language = next(shown, named)
         return "" if language == named else language
