@@ -79,6 +79,12 @@ def terminal_reader(db: Path | None, config: Path | None) -> Iterator["Reader"]:
         yield reader
 
 
+def pass_to_subcommand(context: typer.Context, db: Path | None, config: Path | None) -> None:
+    """Make the options that were given before a subcommand its defaults."""
+    given = {name: path for name, path in (("db", db), ("config", config)) if path}
+    context.default_map = {context.invoked_subcommand or "": given}
+
+
 def terminal_actor() -> Actor:
     try:
         login = getpass.getuser()

@@ -12,6 +12,7 @@ from bot.cli.common import (
     Db,
     ListFormat,
     opened,
+    pass_to_subcommand,
     print_json,
     print_table,
     terminal_actor,
@@ -41,8 +42,7 @@ def people(
 ) -> None:
     """List everyone, in alphabetical order, or join, split and link people."""
     if context.invoked_subcommand:
-        given = {"db": db, "config": config}
-        context.default_map = {context.invoked_subcommand: {k: v for k, v in given.items() if v}}
+        pass_to_subcommand(context, db, config)
         return
     from bot.reports.people.listing import list_people
 

@@ -12,6 +12,7 @@ from bot.cli.common import (
     Db,
     ListFormat,
     opened,
+    pass_to_subcommand,
     print_json,
     print_table,
     tell,
@@ -36,7 +37,7 @@ def repos(
 ) -> None:
     """List the repositories, with each one's last sync and last error."""
     if context.invoked_subcommand:
-        context.obj = (db, config)
+        pass_to_subcommand(context, db, config)
         return
     from bot.reports.repo_status import repo_statuses
     from bot.store.orgs import all_orgs
@@ -65,7 +66,6 @@ def repos(
 
 
 def remove(
-    context: typer.Context,
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME]...", help="Names, or patterns with *.")
     ] = None,
@@ -90,8 +90,7 @@ def remove(
     owners = {forge: name for forge, name in (("github", org), ("gitlab", group)) if name}
     if not (names or owners):
         raise UsageError("Name a repository to remove, or give --org or --group.")
-    outer_db, outer_config = context.obj
-    with opened(db or outer_db, config or outer_config) as (store, settings):
+    with opened(db, config) as (store, settings):
         with store.writing(), reading(store, settings) as reader:
             chosen = {repo.id: repo for name in names or () for repo in _matching(reader, name)}
             for forge, owner in owners.items():

@@ -10,6 +10,7 @@ from bot.cli.common import (
     Db,
     ListFormat,
     opened,
+    pass_to_subcommand,
     print_json,
     terminal_actor,
     terminal_reader,
@@ -31,7 +32,7 @@ def list_teams(
 ) -> None:
     """List the teams, and whom or what they miss."""
     if context.invoked_subcommand:
-        context.obj = (db, config)
+        pass_to_subcommand(context, db, config)
         return
     from bot.reports.people.team_list import listed_team, team_names
 
@@ -48,7 +49,6 @@ def list_teams(
 
 
 def set_team(
-    context: typer.Context,
     name: Name,
     group: Annotated[
         list[str] | None, typer.Option(metavar="HANDLE", help="A Slack user group. Repeatable.")
@@ -74,7 +74,7 @@ def set_team(
     from bot.settings import Team
 
     team = Team(groups=group or [], people=person or [], repos=repo or [], paths=path or [])
-    with opened(db or context.obj[0], config or context.obj[1]) as (store, settings):
+    with opened(db, config) as (store, settings):
         if group and settings.slack_bot_token.get_secret_value():
             from bot.slack.directory_copy import DirectoryCopier
 
@@ -87,13 +87,13 @@ def set_team(
     print(f"`contribot undo {decision_id}` takes that back.")
 
 
-def remove_team(context: typer.Context, name: Name, db: Db = None, config: Config = None) -> None:
+def remove_team(name: Name, db: Db = None, config: Config = None) -> None:
     """Remove a team that an admin made."""
     from bot.actions import teams
     from bot.reports.reader import reading
 
     with (
-        opened(db or context.obj[0], config or context.obj[1]) as (store, settings),
+        opened(db, config) as (store, settings),
         store.writing(),
         reading(store, settings) as reader,
     ):

@@ -24,3 +24,13 @@ def test_another_platform_is_refused_in_one_sentence():
     )
     [sentence] = done.stderr.splitlines()
     assert done.returncode == 1 and "Linux and macOS" in sentence and "WSL" in sentence
+
+
+def test_a_database_named_before_a_subcommand_is_its_default(repo, contribot):
+    repo.commit("feat: add export")
+    contribot("sync", repo.path, "--db", "other.db")
+    contribot("teams", "--db", "other.db", "set", "core", "--person", "ada")
+    contribot("teams", "--db", "missing.db", "remove", "core", "--db", "other.db")
+    assert contribot.json("people", "--db", "other.db", "claims") == []
+    contribot("repos", "--db", "other.db", "remove", "engine")
+    assert contribot.json("repos", "--db", "other.db") == []
