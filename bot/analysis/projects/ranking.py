@@ -52,8 +52,9 @@ def project_order(group: Group) -> tuple[int, float, int, str]:
 
 
 def _effort(item: Candidate) -> float:
-    is_chore = chore_of_scope(item.area) or item.area.startswith(("example", "sample"))
-    weight = _CHORE_EFFORT if is_chore else _EFFORT[item.kind]
+    # Unlike `is_chore`, this holds for any kind: a feature of the docs is none of the product.
+    is_beside_product = chore_of_scope(item.area) or item.area.startswith(("example", "sample"))
+    weight = _CHORE_EFFORT if is_beside_product else _EFFORT[item.kind]
     return weight * math.pow(min(item.commits, _MAX_COUNTED_COMMITS), 0.75)
 
 

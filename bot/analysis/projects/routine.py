@@ -55,3 +55,8 @@ def chore_of(title: str, kind: Kind, area: str) -> Chore | None:
     """Return what an item changes instead of the product, by its prefix or an upkeep's area."""
     chore = read_title(title).declared_chore or (chore_of_scope(area) if kind == "upkeep" else "")
     return cast(Chore, chore) if chore in _CHORES else None
+
+
+def is_chore(title: str, kind: Kind, area: str) -> bool:
+    """Return whether an item is routine work, or changes something other than the product."""
+    return bool(routine_of(title) or chore_of(title, kind, area))

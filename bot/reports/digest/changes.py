@@ -7,7 +7,7 @@ from functools import cached_property
 from bot.analysis import alerts
 from bot.analysis.projects.ranking import MIN_NOTABLE, interest_of
 from bot.analysis.projects.records import Candidate
-from bot.analysis.projects.routine import chore_of, routine_of
+from bot.analysis.projects.routine import is_chore
 from bot.analysis.projects.titles import read_title
 from bot.core.errors import ContribotError
 from bot.reports.digest.contents import Contents, build_contents
@@ -117,8 +117,9 @@ class Changes:
 
     def _group(self, commits: ItemCommits) -> int:
         last = commits[-1]
-        is_chore = routine_of(last.title) or chore_of(last.title, last.kind, last.area)
-        return len(_KIND_ORDER) if is_chore else _KIND_ORDER[last.kind]
+        if is_chore(last.title, last.kind, last.area):
+            return len(_KIND_ORDER)
+        return _KIND_ORDER[last.kind]
 
 
 def count_breaking(contents: Contents, release: Release) -> int | None:

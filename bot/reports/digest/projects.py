@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from bot.analysis.projects.edits import DecidedProject, apply_project_edits
 from bot.analysis.projects.grouping import MAX_COMPARED
-from bot.analysis.projects.routine import chore_of
+from bot.analysis.projects.routine import is_chore
 from bot.core.errors import ContribotError
 from bot.periods import Period, ReportingPeriod
 from bot.periods.spans import DAY
@@ -156,7 +156,7 @@ def _is_slight(part: FoundProject) -> bool:
     if len(group.items) == 1:
         return True
     has_feature = any(
-        item.kind == "feature" and not chore_of(item.title, item.kind, item.area)
+        item.kind == "feature" and not is_chore(item.title, item.kind, item.area)
         for item in group.items
     )
     return group.grouped_by == "similarity" and not has_feature and part.name.source != "phrase"
