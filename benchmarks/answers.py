@@ -3,10 +3,11 @@
     uv run python -m benchmarks.answers FOLDER [--small-syncs 10] [--sync-seconds 30]
 
 FOLDER holds `contribot.db` and `clone.git`, as `benchmarks/sync.py --keep` leaves them. The work
-is done on a copy, which gets 3,000 tags first. A time runs from sending a request to the arrival of
-its answer, and no first request is left out. Then 50 members ask at once, round after round: while
-syncs of ten new commits are published back to back, and while `contribot sync --rebuild` writes.
-It ends with status 1 if a request goes wrong or a tag is lost.
+is done on a copy, which first gets 3,000 tags, 20 withheld items and three hidden people. A time
+runs from sending a request to the arrival of its answer, and no first request is left out. The
+busiest person opens every screen of their profile. Then 50 members ask at once, round after round:
+while syncs of ten new commits are published back to back, and while `contribot sync --rebuild`
+writes. It ends with status 1 if a request goes wrong, a screen is not reached or a tag is lost.
 
 The method and results are in docs/measurements.md, under "Answering in Slack".
 """
@@ -19,32 +20,38 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from datetime import date
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 from threading import Barrier
 from typing import NamedTuple
 
+from benchmarks.screen_walk import Step, steps_from
 from benchmarks.sync import CONTRIBOT, git
+from bot.actions.corrections.achievements import add_achievement
+from bot.actions.corrections.item_edits import set_flag
 from bot.actions.corrections.tags import record_tag
+from bot.actions.identity.hiding import HidingTarget, set_hidden
 from bot.core.decisions import Actor
 from bot.core.records import KINDS
 from bot.playground import StandIn
 from bot.playground.content import Message
 from bot.playground.records import NoAnswer
 from bot.settings import Settings
+from bot.slack.profile import SCREENS
 from bot.store import Store, batches, decisions, open_store, people, repos
 from bot.store.files import copy_database
 from bot.store.people import Person
 
-TAGS = 3_000
+TAGS, WITHHELD, HIDDEN = 3_000, 20, 3
 SAMPLES = 40
 AT_ONCE = 50
-TABS = ("Work history", "Repositories", "Skills", "Network", "Quality")
-TAB_SAMPLES = 3
+SCREEN_SAMPLES = 2
 TIMEOUT_SECONDS = 60
 
 
@@ -57,16 +64,16 @@ class Timing(NamedTuple):
 class Asker:
     """A member with a channel of their own, and a record of the tags that they clicked."""
 
-    def __init__(self, slack: StandIn, name: str) -> None:
+    def __init__(self, slack: StandIn, name: str, email: str | None = None) -> None:
         self._slack = slack
-        self.member = slack.add_member(name)
+        self.member = slack.add_member(name, email)
         self._channel = slack.add_channel(self.member.handle)
-        self._card: Message | None = None
+        self.card: Message | None = None
         self.clicked: list[str] = []
 
     def profile(self, person: Person) -> Timing:
         timing = self.command(person.name, expected="Latest work")
-        self._card = self._shown()[-1] if timing.is_right else self._card
+        self.card = self.last_shown if timing.is_right else self.card
         return timing
 
     def who_knows(self, topic: str) -> Timing:
@@ -79,11 +86,22 @@ class Asker:
     def tag(self) -> Timing:
         """Click the next kind in turn, since the same kind twice is recorded only once."""
         self.clicked.append(kind := KINDS[len(self.clicked) % len(KINDS)])
-        return self.click(kind.capitalize(), expected="tagged by")
+        send = partial(self._slack.click, self.member, self.card, kind.capitalize(), index=0)
+        return self._time(send, expected="tagged by")
 
-    def click(self, label: str, expected: str) -> Timing:
-        send = partial(self._slack.click, self.member, self._card, label, index=0)
+    def take(self, step: Step, expected: str) -> Timing:
+        send = partial(self._slack.click, self.member, step.source, step.control, step.choice)
         return self._time(send, expected)
+
+    def open_home(self, expected: str) -> Timing:
+        start = time.perf_counter()
+        home = self._slack.open_home(self.member)
+        seconds = time.perf_counter() - start
+        return Timing(seconds, seconds, home is not None and expected in home.text)
+
+    @property
+    def last_shown(self) -> Message:
+        return self._shown()[-1]
 
     def _shown(self) -> list[Message]:
         return self._slack.messages(self._channel, self.member)
@@ -120,6 +138,7 @@ def prepare(store: Store) -> Subjects:
         (each for each in known if counts[each.id] and not (each.is_bot or each.hidden)),
         key=lambda person: (-counts[person.id], person.key),
     )
+    others, hidden = others[:-HIDDEN], others[-HIDDEN:]
     # Evenly by the logarithm of the rank, so that busy people are not outnumbered.
     ranks = (round(len(others) ** (n / (SAMPLES - 1))) - 1 for n in range(SAMPLES))
     spread = [others[rank] for rank in ranks if names.count(others[rank].name) == 1]
@@ -135,6 +154,12 @@ def prepare(store: Store) -> Subjects:
             record_tag(
                 store, settings, item_id, rng.choice(KINDS), Actor("U0", "member", "Earlier")
             )
+        admin = Actor("U1", "admin", "Admin")
+        for item_id in random.Random(2).sample(item_ids, min(WITHHELD, len(item_ids))):
+            set_flag(store, item_id, "withhold", True, admin)
+        add_achievement(store, busiest, "2025-01", "Mentored two people", admin, date.max)
+    for person in hidden:
+        set_hidden(store, settings, HidingTarget(person.name, [person.id]), admin, hidden=True)
 
     topics = store.column("SELECT DISTINCT topic FROM batch_topics ORDER BY 1")
     topics = rng.sample(topics, min(len(topics), SAMPLES // 4))
@@ -174,27 +199,52 @@ def print_row(label: str, timings: Iterable[Timing]) -> list[Timing]:
     timings = list(timings)
     times = sorted(1000 * each.answered for each in timings)
     median, p95 = (times[math.ceil(fraction * len(times)) - 1] for fraction in (0.5, 0.95))
-    print(f"{label:<34}{len(times):>6}{median:>9.0f}{p95:>9.0f}{times[-1]:>9.0f}", flush=True)
+    print(f"{label:<40}{len(times):>6}{median:>9.0f}{p95:>9.0f}{times[-1]:>9.0f}", flush=True)
     return timings
+
+
+def as_after_a_sync(store: Store) -> None:
+    """Make `serve` drop what a sync makes it drop. It keeps what it worked out from titles."""
+    store.set_meta("generation", batches.generation(store) + 1)
 
 
 def one_at_a_time(asker: Asker, subjects: Subjects, store: Store) -> list[Timing]:
     def uncached_profile(person: Person) -> Timing:
-        """Time a profile as if after a sync, so that nothing in `serve`'s caches can help."""
-        store.set_meta("generation", batches.generation(store) + 1)
+        as_after_a_sync(store)
         return asker.profile(person)
 
-    print(f"\n{'Milliseconds to the answer':<34}{'asked':>6}{'median':>9}{'p95':>9}{'slowest':>9}")
+    print(f"\n{'Milliseconds to the answer':<40}{'asked':>6}{'median':>9}{'p95':>9}{'slowest':>9}")
     timings = print_row("/profile, busiest", map(uncached_profile, [subjects.busiest] * SAMPLES))
     timings += print_row("tag click, busiest", (asker.tag() for _ in range(SAMPLES)))
     pairs = [(uncached_profile(person), asker.tag()) for person in subjects.spread]
     timings += print_row("/profile, spread of people", (profile for profile, _ in pairs))
     timings += print_row("tag click, spread of people", (tag for _, tag in pairs))
     timings += print_row("who knows", map(asker.who_knows, subjects.topics))
-    asker.profile(subjects.busiest)
-    for tab in TABS:
-        clicks = (asker.click(tab, expected=subjects.busiest.name) for _ in range(TAB_SAMPLES))
-        timings += print_row(f"{tab}, busiest", clicks)
+    return timings
+
+
+def every_screen(asker: Asker, person: Person, store: Store) -> list[Timing]:
+    """Open each kind of screen that the person's own card leads to, and their Home tab."""
+
+    def samples(request: Callable[[str], Timing]) -> Iterator[Timing]:
+        for _ in range(SCREEN_SAMPLES):
+            as_after_a_sync(store)
+            yield request(person.name)
+
+    print("\nThe busiest person's screens")
+    timings = [asker.profile(person)]
+    waiting, taken = deque(steps_from(asker.last_shown, person.key)), dict[str, Step]()
+    while waiting:
+        if (step := waiting.popleft()).kind not in taken:
+            taken[step.kind] = step
+            timings += print_row(step.kind, samples(partial(asker.take, step)))
+            if not step.is_variant:
+                waiting += steps_from(asker.last_shown, person.key)
+    timings += print_row("home", samples(asker.open_home))
+    print_row("All screens", timings)
+    if missed := {each.name for each in SCREENS} - {each.screen for each in taken.values()}:
+        raise SystemExit(f"No button led to these screens: {', '.join(sorted(missed))}")
+    print()
     return timings
 
 
@@ -323,6 +373,8 @@ def measure(store: Store, source: Path, small_syncs: int, sync_seconds: float) -
         git(source, "clone", "-q", "--bare", "--shared", ".", clone)
         first, *askers = (Asker(slack, f"Member {n}") for n in range(AT_ONCE + 1))
         timings = one_at_a_time(first, subjects, store)
+        owner = Asker(slack, subjects.busiest.name, subjects.busiest.emails[0])
+        timings += every_screen(owner, subjects.busiest, store)
         requests = mixed_requests(askers, subjects)
         timings += during_small_syncs(requests, store, env, small_syncs)
         timings += during_a_rebuild(requests, store, env, sync_seconds)
