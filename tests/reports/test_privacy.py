@@ -57,8 +57,11 @@ def test_the_quick_look_at_a_title_misses_no_name(monkeypatch):
     texts += ["from ink-well/topic", "see github.com/nib.smith", "merge - nib-smith:topic"]
     shown = list(map(NAMES.replace, texts))
     assert all("someone" in each for each in shown[-3:])
+    masked = list(map(NAMES.is_in_term, texts))
 
     monkeypatch.setattr(HiddenNames, "_is_plainly_unrelated", lambda *_: False)
+    monkeypatch.setattr(NAMES, "_known_terms", {})
+    assert list(map(NAMES.is_in_term, texts)) == masked
     assert list(map(NAMES.replace, texts)) == shown
 
 

@@ -79,7 +79,9 @@ class HiddenNames:
 
     def is_in_term(self, term: str) -> bool:
         if term not in self._known_terms:
-            self._known_terms[term] = self._has_lone_word(term) or self._redact(term) != term
+            self._known_terms[term] = not self._is_plainly_unrelated(term) and (
+                self._has_lone_word(term) or self._redact(term) != term
+            )
         return self._known_terms[term]
 
     def _is_plainly_unrelated(self, text: str) -> bool:
