@@ -89,7 +89,7 @@ _RUNNERS = {
     "lua": "lua",
     "Rscript": "r",
 }
-# Headers are many, and a pattern that starts with a character is found far sooner than one with `^`.
+# Headers are many, and a pattern that starts with a character is found sooner than one with `^`.
 _OBJECTIVE_C = r"\n(?:@(?:interface|implementation|protocol|import)|#import)\b"
 # For each ending that languages share, what only one of them has. The first match decides.
 _SHARED_ENDINGS = {
