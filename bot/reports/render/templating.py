@@ -1,7 +1,7 @@
 """Render Jinja2 templates. A file in the `templates` setting's folder replaces a shipped one."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from jinja2 import (
 from bot.core.english import count_of, listing, percent, sentence_case, shorten, some_of
 from bot.core.errors import ContribotError
 from bot.core.package_files import shipped
+from bot.core.text_files import read_text
 from bot.periods import ReportingPeriod, month_label
 from bot.reports.render import markdown, phrases
 from bot.reports.render.html_chart import activity_bars, month_ticks
@@ -57,11 +58,25 @@ def compile_narratives(settings: Settings) -> None:
             environment.get_template(f"narratives/{path.name}")
 
 
+class _OverrideLoader(FileSystemLoader):
+    """Reads a team's templates as every other file that people edit is read."""
+
+    def __init__(self, folder: Path) -> None:
+        # Jinja2 only finds the file. Its own reading must not fail, and Latin-1 takes any bytes.
+        super().__init__(folder, encoding="latin-1")
+
+    def get_source(
+        self, environment: Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        _, path, is_current = super().get_source(environment, template)
+        return read_text(Path(path)), path, is_current
+
+
 @cache
 def _environment(overrides: Path | None) -> Environment:
     if overrides and not overrides.is_dir():
         raise ContribotError(f"{overrides} is not a folder: correct the `templates` setting.")
-    own = [FileSystemLoader(overrides, encoding="utf-8-sig")] if overrides else []
+    own = [_OverrideLoader(overrides)] if overrides else []
     builtin = FileSystemLoader(shipped("templates"))
     environment = Environment(
         # An override can extend the file that it replaces, as "shipped/profile.html.j2".

@@ -1,5 +1,6 @@
 from html.parser import HTMLParser
 
+import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
@@ -84,7 +85,7 @@ def test_a_template_can_be_replaced_or_extended_and_a_broken_one_is_named(repo, 
     folder = contribot.folder / "own"
     folder.mkdir()
     contribot.configure(f'templates = "{folder}"')
-    (folder / "profile.md.j2").write_text("\ufeff{{ profile.name | md }}!")
+    (folder / "profile.md.j2").write_text("{{ profile.name | md }}!")
     (folder / "profile.txt.j2").write_text("\n{{ profile.name + 1 }}")
     (folder / "profile.html.j2").write_text(
         '{% extends "shipped/profile.html.j2" %}{% block quality %}Goals{% endblock %}'
@@ -93,6 +94,17 @@ def test_a_template_can_be_replaced_or_extended_and_a_broken_one_is_named(repo, 
     text = page_of(contribot, "html", "ada").text
     assert "Goals" in text and "Work history" in text and "Correctness" not in text
     assert "profile.txt.j2, line 2" in contribot.error("profile", "ada")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_template_is_read_however_it_was_saved(repo, contribot, encoding):
+    repo.commit("feat: add carts")
+    contribot("sync", repo.path)
+    folder = contribot.folder / "own"
+    folder.mkdir()
+    contribot.configure(f'templates = "{folder}"')
+    (folder / "profile.md.j2").write_bytes("Résumé\r\n“{{ profile.name }}”".encode(encoding))
+    assert contribot("profile", "ada", "--format", "markdown") == "Résumé\n“Ada Lovelace”"
 
 
 def test_wide_characters_wrap_within_the_terminal():
