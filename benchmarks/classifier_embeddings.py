@@ -61,7 +61,7 @@ def embed(changes: Sequence[Change]) -> train.Floats:
 
 
 def hashed(changes: Sequence[Change], learn: int) -> sparse.csr_array:
-    rows = train.matrix(changes)
+    rows = train.matrix(changes, set())
     keys, counts = np.unique(rows.indices[: rows.indptr[learn]], return_counts=True)
     return train.select(rows, keys[counts > 1])
 

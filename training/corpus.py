@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from bot.analysis.kinds import Change
+from bot.analysis.kinds.changelog_entries import added_entry, entry_kind
 from bot.analysis.kinds.prefixes import is_revert, read_type
-from bot.analysis.kinds.type_words import by_word
 from bot.core.errors import ContribotError
 from bot.core.records import FileChange, Kind
 
@@ -22,15 +22,6 @@ SAMPLE = 3000
 
 _BOT = re.compile(r"\bbot\b|\[bot\]|renovate|dependabot|greenkeeper|github.actions|weblate", re.I)
 _FRAGMENT_FOLDERS = ("changelog.d", "changelog", "news", "newsfragments", "CHANGES")
-_FRAGMENT = re.compile(
-    r"(?:docs/)?(?:changelog(?:\.d)?|news|newsfragments|CHANGES)/"
-    r"(?:(fix|new)_.*|[^.]*\.([a-z]+)(?:\..*)?)"
-)
-_FRAGMENT_KINDS = by_word(
-    feature="feature new",
-    bug="bugfix fix",
-    upkeep="doc misc trivial vendor contrib packaging process",
-)
 
 
 class Repository(NamedTuple):
@@ -141,19 +132,10 @@ def _labelled(source: Repository, clone: Path) -> Iterator[tuple[str, Kind, str,
     for sha, files in changed_files(clone, sorted(chosen)[:SAMPLE]).items():
         kind = kinds.get(sha)
         if source.labels == "fragment":
-            kind = _fragment_kind(files)
-            files = [file for file in files if not _FRAGMENT.fullmatch(file.path)]
+            kind = entry[0] if (entry := added_entry(files)) else None
+            files = [file for file in files if not entry_kind(file.path)]
         if kind and files:
             yield sha, kind, written[sha], files
-
-
-def _fragment_kind(files: Sequence[FileChange]) -> Kind | None:
-    kinds = set()
-    for file in files:
-        if match := _FRAGMENT.fullmatch(file.path):
-            # A release deletes fragments, and an edit of one says nothing about this commit.
-            kinds.add(None if file.deleted else _FRAGMENT_KINDS.get(match[1] or match[2]))
-    return kinds.pop() if len(kinds) == 1 else None
 
 
 def _model_labels(repository: str) -> dict[str, Kind]:

@@ -30,19 +30,23 @@ from training.corpus import Sample
 
 Floats = NDArray[np.float64]
 
-PENALTY = 14.0
+PENALTY = 20.0
+# The words of paths mean less outside the repositories that they were learned from.
+PATH_PENALTY = 100.0
 # For the second fit of the message-only weights, on model-labelled commits alone.
 SECOND_PENALTY = 10.0
 STEPS = 60
 MIN_COMMITS = 5
+# Smaller weights are left out: they change few verdicts, and a small table is read faster.
+MIN_WEIGHT = 0.03
 # A feature of more than this share of commits is common to all teams.
 COMMON_FRACTION = 0.005
 # Model-labelled commits are few, and the only ones from teams that follow no convention.
 MODEL_LABEL_WEIGHT = 8.0
 # For feature, bug and upkeep. Upkeep is the most frequent, and F1 counts all three alike.
-KIND_WEIGHTS = np.array([1.2, 1.15, 0.8])
+KIND_WEIGHTS = np.array([1.15, 1.2, 0.8])
 # With files, the weight of the ordinary wording of a prefixed commit beside its stripped one.
-ORDINARY_WEIGHT = 0.6
+ORDINARY_WEIGHT = 0.45
 
 # The baseline that the model must beat on ordinary commits.
 _SAYS_BUG = re.compile(
@@ -78,11 +82,13 @@ def ordinary(sample: Sample) -> Change:
     return change._replace(message=message)
 
 
-def matrix(changes: Iterable[Change]) -> sparse.csr_array:
-    """Return the features as a matrix, with a row for each change and a column for each hash."""
+def matrix(changes: Iterable[Change], path_keys: set[int]) -> sparse.csr_array:
+    """Return a row of features for each change, and add the keys of paths to `path_keys`."""
     keys, values, ends = array("q"), array("f"), [0]
     for change in changes:
-        hashed = Features(change).hashed()
+        features = Features(change)
+        path_keys.update(features.diff.path_keys)
+        hashed = features.hashed()
         keys.extend(hashed)
         values.extend(hashed.values())
         ends.append(len(keys))
@@ -115,20 +121,21 @@ def fit(
     rows: sparse.csr_array,
     truth: NDArray[np.int64],
     weights: Floats,
-    penalty: float = PENALTY,
+    penalty: Floats | float = PENALTY,
     offset: Floats | float = 0.0,
 ) -> Floats:
     """Fit a multinomial logistic regression with an L2 penalty, adding `offset` to the scores."""
     rows = rows.astype(np.float64)
+    penalties = np.broadcast_to(penalty, rows.shape[1])[:, None]
     target = np.eye(3)[truth]
     # Scaling each feature by its curvature makes L-BFGS converge in a fraction of the steps.
-    scale = 1 / np.sqrt(0.1 * (rows.power(2).T @ weights) + penalty)[:, None]
+    scale = 1 / np.sqrt(0.1 * (rows.power(2).T @ weights)[:, None] + penalties)
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         coefficients = flat.reshape(-1, 3) * scale
         logs = special.log_softmax(offset + rows @ coefficients, axis=1)
-        value = penalty / 2 * (coefficients**2).sum() - weights @ (logs * target).sum(axis=1)
-        slope = rows.T @ ((np.exp(logs) - target) * weights[:, None]) + penalty * coefficients
+        value = (penalties * coefficients**2).sum() / 2 - weights @ (logs * target).sum(axis=1)
+        slope = rows.T @ ((np.exp(logs) - target) * weights[:, None]) + penalties * coefficients
         return value, (slope * scale).ravel()
 
     start = np.zeros(rows.shape[1] * 3)
@@ -167,12 +174,14 @@ def train(samples: Sequence[Sample], has_files: bool) -> tuple[Weights, list[int
     learn = [sample for sample in samples if sample.source.use == "train"]
     held = [sample for sample in samples if sample.source.use == "held-out"]
     prefixed = [sample for sample in learn if sample.source.labels == "prefix"]
+    path_keys: set[int] = set()
     if has_files:
-        rows = matrix([*map(stripped, learn), *map(ordinary, prefixed)])
-        held_rows = matrix(map(stripped, held))
+        rows = matrix([*map(stripped, learn), *map(ordinary, prefixed)], path_keys)
+        held_rows = matrix(map(stripped, held), path_keys)
     else:
         rows, held_rows = (
-            matrix(ordinary(sample)._replace(files=()) for sample in part) for part in (learn, held)
+            matrix((ordinary(sample)._replace(files=()) for sample in part), path_keys)
+            for part in (learn, held)
         )
 
     keys, counts = np.unique(rows.indices[: rows.indptr[len(learn)]], return_counts=True)
@@ -184,15 +193,20 @@ def train(samples: Sequence[Sample], has_files: bool) -> tuple[Weights, list[int
             labelled_by("prefix", learn), 1 - ORDINARY_WEIGHT, 1
         )
         weights = np.concatenate([weights, ORDINARY_WEIGHT * sample_weights(prefixed)])
-        coefficients = fit(rows, kinds(learn + prefixed), weights)
+        penalties = np.where(np.isin(keys, list(path_keys)), PATH_PENALTY, PENALTY)
+        coefficients = fit(rows, kinds(learn + prefixed), weights, penalties)
     else:
         coefficients = fit_in_two_stages(rows, learn)
+    kept = np.ptp(coefficients, axis=1) >= MIN_WEIGHT
+    coefficients[~kept] = 0
     scores = select(held_rows, keys) @ coefficients
     # The message-only weights are made for ordinary messages, so only those calibrate them.
     calibration_weights = np.where(labelled_by("model", held), MODEL_LABEL_WEIGHT, float(has_files))
     coefficients *= calibration_factor(scores, kinds(held), calibration_weights)
 
-    print(f"{'With' if has_files else 'Without'} files: {len(learn)} commits, {len(keys)} features")
+    print(
+        f"{'With' if has_files else 'Without'} files: {len(learn)} commits, {kept.sum()} features"
+    )
     for labels in ("prefix", "fragment", "model"):
         part = labelled_by(labels, held)
         f1 = f1_scores(kinds(held)[part], scores[part].argmax(axis=1))
@@ -201,7 +215,7 @@ def train(samples: Sequence[Sample], has_files: bool) -> tuple[Weights, list[int
         )
     table = {
         int(key): complex(feature - upkeep, bug - upkeep)
-        for key, (feature, bug, upkeep) in zip(keys, coefficients, strict=True)
+        for key, (feature, bug, upkeep) in zip(keys[kept], coefficients[kept], strict=True)
     }
     return table, common.tolist()
 

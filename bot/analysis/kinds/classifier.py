@@ -7,7 +7,7 @@ from bot.analysis.kinds import multi_commit
 from bot.analysis.kinds.features import Features
 from bot.analysis.kinds.keywords import keyword_verdict
 from bot.analysis.kinds.model import Model
-from bot.analysis.kinds.path_features import tells_nothing
+from bot.analysis.kinds.plain_statements import corrected
 from bot.analysis.kinds.prefixes import is_revert
 from bot.analysis.kinds.records import Change, Item, TeamRule, Verdict
 from bot.analysis.kinds.rules import CompiledRule
@@ -15,8 +15,6 @@ from bot.analysis.kinds.signals import explicit_signal
 from bot.analysis.kinds.team_learning import read_adaptation
 from bot.analysis.version import version_with
 from bot.core.records import FileChange
-
-UNSURE_BELOW = 0.6
 
 
 class Classifier:
@@ -46,19 +44,19 @@ class Classifier:
         among_areas: bool = False,
     ) -> Verdict | Change:
         """Return the verdict of an item's signals or, without any, the change to classify."""
-        title = Change(title).subject
         files: list[FileChange] = []
-        # A title that was taken from a commit says no more than that commit does.
-        is_commit_subject = False
         for commit in commits:
             files += commit.files
             branch = branch or commit.branch
             labels = [*labels, *commit.labels]
-            is_commit_subject = is_commit_subject or commit.subject == title
-        own_title = "" if is_commit_subject and not is_revert(title) else title
+        subjects = [commit.subject for commit in commits]
+        if title not in subjects:
+            title = Change(title).subject
+        # A title that was taken from a commit says no more than that commit does.
+        own_title = "" if title in subjects and not is_revert(title) else title
 
         if len(commits) == 1:
-            subject = commits[0].subject
+            subject = subjects[0]
             verdict = self._signal(subject, files, branch, labels, among_areas)
             if own_title and not (verdict and verdict.source == "rule"):
                 titled = self._signal(own_title, files, branch, labels, among_areas)
@@ -100,11 +98,8 @@ class Classifier:
             each if isinstance(each, Verdict) else keyword_verdict(each.subject) or each
             for each in changes_or_verdicts
         ]
-        seen = [each if isinstance(each, Verdict) else _features(each) for each in read]
-        return [each if isinstance(each, Verdict) else self._model.verdict(each) for each in seen]
-
-
-def _features(change: Change) -> Features:
-    if all(tells_nothing(file.path) for file in change.files):
-        change = change._replace(files=())
-    return Features(change)
+        seen = [each if isinstance(each, Verdict) else Features(each) for each in read]
+        return [
+            each if isinstance(each, Verdict) else corrected(self._model.verdict(each), each)
+            for each in seen
+        ]

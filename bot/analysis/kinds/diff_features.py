@@ -1,20 +1,23 @@
 """Turn the files of a change into the model's features."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from bot.analysis.kinds.path_features import role_and_features
+from bot.analysis.commits.paths import Role, role_of
+from bot.analysis.kinds.feature_keys import key_of
 from bot.core.records import FileChange
 
 MAX_FILES = 24
-MAX_NAMED_FILES = 5
+MAX_NAMED_FILES = 3
 MAX_PATH = 200
 
-_NOUNS = {"ci": "CI", "changelog": "the changelog", "build": "the build"}
+# Sizes are binary logarithms of counts.
+_MAX_SIZE = 11
+_MAX_PATH_WORDS = 4
+_PATH_WORD = re.compile(r"[a-z][a-z0-9]+")
+_NOUNS = {"changelog": "the changelog", "build": "the build", "other": "data or settings"}
 _MAX_SMALL_CHANGE_LINES = 30
-
-
-def _size_bucket(count: int) -> int:
-    return count.bit_length() if count < 2048 else 11
 
 
 class DiffFeatures:
@@ -25,55 +28,68 @@ class DiffFeatures:
         if self._sampled:
             # Spread over the list, which is sorted by folder.
             files = files[:: -(-len(files) // MAX_FILES)]
-        self._lines: dict[str, tuple[int, int]] = {}
-        self._names: list[str] = []
-        self._code_files = self._grown = self._shrunk = 0
-        for index, (path, added, deleted) in enumerate(files):
-            role, names = role_and_features(path[-MAX_PATH:])
-            plus, minus = self._lines.get(role, (0, 0))
-            self._lines[role] = (plus + abs(added), minus + abs(deleted))
-            if role == "code":
-                self._code_files += 1
-                self._grown += added > 0 and not deleted
-                self._shrunk += deleted > added
-            if index < MAX_NAMED_FILES:
-                self._names += names
+        # A `.txt` file that has no role could hold anything.
+        if files and files[0].path.endswith(".txt") and all(map(_tells_nothing, files)):
+            files = ()
+        self.has_files = bool(files)
+        lines: dict[Role, int] = {}
+        # Of source code alone.
+        source_files = added = deleted = 0
+        for path, plus, minus in files:
+            role = role_of(path)
+            lines[role] = lines.get(role, 0) + plus + minus
+            if role == "source":
+                source_files += 1
+                added += abs(plus)
+                deleted += abs(minus)
+        self._lines, self.source_files, self.added, self.deleted = (
+            lines,
+            source_files,
+            added,
+            deleted,
+        )
+        self._main_role = max(lines, key=lines.__getitem__) if lines else "other"
+        self.path_keys: set[int] = set()
+        for file in files[:MAX_NAMED_FILES]:
+            self.path_keys.update(_path_keys(file.path[-MAX_PATH:]))
 
-    def features(self) -> tuple[list[str], list[str]]:
-        """Return the features of the diff's sizes, and those of its paths."""
-        if not self._lines:
-            return [], []
-        count = self._code_files
-        code = "1" if count else "0"
-        found = [f"S {' '.join(sorted(self._lines))}", f"M {self._main_role()} {code}"]
-        for role, (plus, minus) in self._lines.items():
-            found += (
-                f"R {role} {code}",
-                f"G {role} {_size_bucket(plus) // 2} {_size_bucket(minus) // 2}",
-            )
-        if count:
-            added, deleted = self._lines["code"]
-            lines = added + deleted
-            found += (
-                f"C {_size_bucket(count)}",
-                f"A {_size_bucket(added)}",
-                f"D {_size_bucket(deleted)}",
-                f"B {added * 10 // max(1, lines)} {_size_bucket(lines) // 3}",
-                f"N {_size_bucket(abs(added - deleted))} {added > deleted:d}",
-                f"W {_size_bucket(self._grown)} {_size_bucket(self._shrunk)}",
-                f"L {_size_bucket(lines // count)} {_size_bucket(count) // 2}",
-            )
-        return found, list(dict.fromkeys(self._names))
+    def size_keys(self, verb_group: str, summary: str) -> tuple[int, ...]:
+        """Return the features of the diff's sizes, alone and with what the subject says."""
+        lines, added, deleted = self._lines, self.added, self.deleted
+        if not lines:
+            return ()
+        has_source = self.source_files > 0
+        keys = _role_keys(tuple(lines), self._main_role, summary)
+        for role, count in lines.items():
+            if role != "source":
+                keys += (key_of("G", role, count.bit_length() // 2, has_source),)
+        if not has_source:
+            return keys
+        direction = "new" if added >= 3 * deleted else "cut" if deleted > added else "mixed"
+        size = min((added + deleted).bit_length(), _MAX_SIZE)
+        return (
+            *keys,
+            *_line_keys(
+                added.bit_length(), deleted.bit_length(), (added - deleted).bit_length(), direction
+            ),
+            *_spread_keys(
+                size, direction, self.source_files.bit_length(), "tests" in lines, "docs" in lines
+            ),
+            key_of("V", verb_group, size // 2, direction),
+        )
+
+    def changes_only(self, roles: frozenset[str]) -> bool:
+        return self.has_files and not self._sampled and roles.issuperset(self._lines)
 
     def phrase(self) -> str:
         """Return a short noun phrase that describes the diff."""
         if self._sampled:
             return "the many files it changes"
-        if not self._code_files:
-            role = self._main_role()
+        if not self.source_files:
+            role = self._main_role
             extent = "only" if len(self._lines) == 1 else "mostly"
             return f"a change {extent} to {_NOUNS.get(role, role)}"
-        added, deleted = self._lines["code"]
+        added, deleted = self.added, self.deleted
         tested = " with tests" if "tests" in self._lines else ""
         if added + deleted <= _MAX_SMALL_CHANGE_LINES:
             return f"a small change to code{tested}"
@@ -81,5 +97,38 @@ class DiffFeatures:
             return f"mostly new code{tested}"
         return "mostly removed code" if deleted >= 2 * added else f"reworked code{tested}"
 
-    def _main_role(self) -> str:
-        return max(self._lines, key=lambda role: sum(self._lines[role]))
+
+def _tells_nothing(file: FileChange) -> bool:
+    return file.path.endswith(".txt") and role_of(file.path) == "other"
+
+
+@lru_cache(maxsize=4096)
+def _role_keys(roles: tuple[Role, ...], main_role: Role, summary: str) -> tuple[int, ...]:
+    has_source = "source" in roles
+    return (
+        key_of("S", *sorted(roles)),
+        key_of("M", main_role, has_source),
+        key_of("X", summary, main_role, has_source),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _line_keys(added: int, deleted: int, net: int, direction: str) -> tuple[int, ...]:
+    added, deleted, net = (min(size, _MAX_SIZE) for size in (added, deleted, net))
+    return key_of("A", added), key_of("D", deleted), key_of("N", net, direction)
+
+
+@lru_cache(maxsize=4096)
+def _spread_keys(size: int, direction: str, files: int, tests: bool, docs: bool) -> tuple[int, ...]:
+    return key_of("L", size // 2, files), key_of("T", tests, docs, size // 2, direction)
+
+
+@lru_cache(maxsize=30_000)
+def _path_keys(path: str) -> tuple[int, ...]:
+    folder, _, name = path.lower().rpartition("/")
+    return _word_keys(folder) + _word_keys(name) + (key_of("F", name),)
+
+
+@lru_cache(maxsize=20_000)
+def _word_keys(text: str) -> tuple[int, ...]:
+    return tuple([key_of("P", word) for word in _PATH_WORD.findall(text)[-_MAX_PATH_WORDS:]])

@@ -25,4 +25,6 @@ def keyword_verdict(subject: str) -> Verdict | None:
         return Verdict("upkeep", 0.4, "keyword", "no message says that it is more")
     if match := _ROUTINE.match(subject):
         return Verdict("upkeep", 0.95, "keyword", f'the subject says "{match[0]}"')
-    return translated_verdict(subject[statement_start(subject) :])
+    verdict = translated_verdict(subject[statement_start(subject) :])
+    # In a script without spaces, a whole clause before a colon reads as an area.
+    return verdict or (None if subject.isascii() else translated_verdict(subject))

@@ -2,26 +2,38 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations
+from string import ascii_letters
+from typing import NamedTuple
+from zlib import crc32
 
+from bot.analysis.kinds.feature_keys import key_of
+from bot.analysis.kinds.prefixes import statement_start
 from bot.analysis.kinds.synonyms import SYNONYM_GROUPS, UPKEEP_GROUPS
 
 MAX_SUBJECT_WORDS = 24
 MAX_BODY_WORDS = 40
 
+_MAX_AREA_WORDS = 4
+_MAX_BYTES_PER_CHARACTER = 1.3
+_MAX_BODY_LENGTH = 10 * MAX_BODY_WORDS
 _FILLER = re.compile(r".|[#\d].*|an|and|as|at|be|by|for|from|in|is|it|of|on|or|that|the|to|with")
 _NOISE = re.compile(r"https?://\S+|\(#\d+\)")
 # A literal first character is found much faster than the start of a line.
 _TRAILER = re.compile(r"\n(?:\w++(?:-\w++)+: |\(cherry picked ).*")
-_AREA = re.compile(r"(?:\[[^\]]{1,30}\][\s:]*|[\w./,()#-]{1,30}(?: \w{1,15})?: +|[a-z]+-\d+ |\W+)+")
-_WORD = re.compile(r"[a-z][a-z0-9']*|#?\d+|[^\W\d_]")
-_BODY_WORD = re.compile(r"[a-z][a-z']{1,19}")
+_TICKET = re.compile(r"[a-z]+-\d+")
+# The end of a sentence of at least three words, with another after it.
+_SENTENCE = re.compile(r"(?:\S+ +){2,}?\S\S+(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)\. +(?=[A-Z])")
+_WORD = re.compile(r"[a-z][a-z0-9']*|#?\d+")
+# Lowers letters and blanks the rest, in a fraction of a pattern's time.
+_ONLY_LETTERS = bytes(
+    ord(chr(byte).lower()) if chr(byte) in ascii_letters + "'" else 32 for byte in range(256)
+)
 _FIX = re.compile(r"fix(?:e[ds]|ing)?\b( +(?:#|issue|bug))?")
-_CODE = re.compile(r"[a-z][A-Z]|\w_\w|\(\)|`")
+_CODE = re.compile(r"[A-Z](?<=[a-z].)|_(?<=\w.)\w|\(\)|`")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|e|y|(?<!s)s)$")
 
 
-@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Return a crude stem, which is the same for "stop", "stops" and "stopped"."""
     if word[0] == "#" or word[0].isdigit():
@@ -35,76 +47,107 @@ SYNONYM_GROUP_OF = {
 }
 
 
+class _Word(NamedTuple):
+    stem: bytes
+    group: str
+    key: int
+    # Hashing the next word's stem on from this gives the key of the pair.
+    pair_start: int
+    # Its keys as the first word, as the last, and in an area.
+    first: int
+    last: int
+    area: int
+
+
+class MessageFeatures:
+    """The words of a message. The names of its features begin with a small letter.
+
+    Only the first sentence of a subject counts as the subject, since the rest is often an aside:
+    "Fix the parser. Tests pass now."
+    """
+
+    def __init__(self, subject: str, body: str) -> None:
+        start = statement_start(subject)
+        area, statement = subject[:start], _without_noise(subject[start:])
+        if ". " in statement and (sentence := _SENTENCE.match(statement)):
+            statement, body = sentence[0], f"{statement[sentence.end() :]}\n{body}"
+        self.statement = statement
+        self.words: list[str] = _WORD.findall(statement.lower())[:MAX_SUBJECT_WORDS]
+        self.is_english = statement.isascii() or (
+            # A letter of another script takes two bytes or more.
+            len(statement.encode("utf-8", "replace")) < _MAX_BYTES_PER_CHARACTER * len(statement)
+        )
+        self.area_words: list[str] = (
+            _WORD.findall(_TICKET.sub("", area.lower()))[:_MAX_AREA_WORDS] if area else []
+        )
+        self.body_keys, body_fix = _read_body(body) if body else (set(), 0)
+
+        read = list(map(_word, self.words))
+        in_area = list(map(_word, self.area_words))
+        # The synonym groups of the subject's words, in order, and that of its first word.
+        self.groups = tuple({word.group: None for word in in_area + read if word.group})
+        self.verb_group = read[0].group if read else ""
+        self.summary, group_keys = _read_groups(self.verb_group, self.groups)
+        style_keys = _style_keys(
+            min(len(read), 12) // 2,
+            _CODE.search(statement) is not None,
+            subject[:1].isupper(),
+            statement.rstrip().endswith("."),
+            bool(read) and self.words[0].endswith("ed"),
+            "fix" in self.groups,
+            body_fix,
+            bool(self.body_keys),
+        )
+        self.subject_keys = keys = {*group_keys, *style_keys}
+        if read:
+            stems, _, own, pair_starts, _, _, _ = zip(*read, strict=True)
+            keys.update(own, map(crc32, stems[1:], pair_starts), (read[0].first, read[-1].last))
+        for word in in_area:
+            keys.update((word.key, word.area))
+
+
+def keys_of_word(word: str, is_first: bool) -> tuple[int, ...]:
+    """Return the features that a word of the subject gives alone, to explain a verdict."""
+    if _FILLER.fullmatch(word):
+        return ()
+    read = _word(word)
+    keys = (read.key, key_of("t", read.group))
+    return (*keys, read.first, key_of("o", read.group)) if is_first else keys
+
+
 def _without_noise(text: str) -> str:
     return _NOISE.sub("", text) if "://" in text or "(#" in text else text
 
 
-class MessageFeatures:
-    """The words of a message. Each feature is a letter for its sort, a space, and its stems."""
-
-    def __init__(self, subject: str, body: str) -> None:
-        subject = _without_noise(subject)
-        self._has_code = _CODE.search(subject) is not None
-        self._is_sentence = subject[:1].isupper()
-        self._has_stop = subject.rstrip().endswith(".")
-        subject = subject.lower()
-        area = _AREA.match(subject)
-        start = area.end() if area and area.end() < len(subject) else 0
-        self._area = _WORD.findall(subject, 0, start)[:4] if start else []
-        self._subject = _WORD.findall(subject, start)[:MAX_SUBJECT_WORDS]
-        self._body: list[str] = []
-        # 1 for "fixes #12", which closes issues of any kind, and 2 for any other "fix".
-        self._body_fix = 0
-        if body:
-            body = _without_noise(_TRAILER.sub("\n", f"\n{body}")[1:]).lower()
-            self._body = _BODY_WORD.findall(body, 0, 10 * MAX_BODY_WORDS)[:MAX_BODY_WORDS]
-            if fix := _FIX.search(body):
-                self._body_fix = 1 if fix[1] else 2
-
-    def features(self) -> tuple[list[str], list[str]]:
-        """Return the features of the subject, and those of the body."""
-        roots = list(map(stem, self._area + self._subject))
-        stems = roots[len(self._area) :]
-        groups = tuple(dict.fromkeys(filter(None, map(SYNONYM_GROUP_OF.get, roots))))
-        found = [f"w {s}" for s in roots]
-        found += [f"p {a} {b}" for a, b in pairwise(stems)]
-        found += _synonym_features(groups)
-        if self._area:
-            found += [f"a {s}" for s in roots[: len(self._area)]]
-        found += _style_features(
-            min(len(stems), 12) // 2,
-            self._has_code,
-            self._is_sentence,
-            self._has_stop,
-            bool(stems) and self._subject[0].endswith("ed"),
-            "fix" in groups,
-            self._body_fix,
-            bool(self._body),
-        )
-        if stems:
-            found += (f"v {stems[0]}", f"z {stems[-1]}", f"o {SYNONYM_GROUP_OF.get(stems[0])}")
-        rest = dict.fromkeys(chain.from_iterable(map(_body_features, self._body)))
-        return list(dict.fromkeys(found)), list(rest)
-
-    def by_word(self) -> dict[str, tuple[str, ...]]:
-        """Return the features that each word of the subject gives alone, to explain a verdict."""
-        found = {word: own for word in self._area + self._subject if (own := _own_features(word))}
-        if self._subject and (first := self._subject[0]) in found:
-            found[first] += (f"v {stem(first)}", f"o {SYNONYM_GROUP_OF.get(stem(first))}")
-        return found
+@lru_cache(maxsize=50_000)
+def _word(word: str) -> _Word:
+    root = stem(word)
+    encoded = root.encode()
+    return _Word(
+        encoded,
+        SYNONYM_GROUP_OF.get(root, ""),
+        crc32(b"w " + encoded),
+        crc32(b"p %s " % encoded),
+        crc32(b"v " + encoded),
+        crc32(b"z " + encoded),
+        crc32(b"a " + encoded),
+    )
 
 
 @lru_cache(maxsize=10_000)
-def _synonym_features(groups: tuple[str, ...]) -> tuple[str, ...]:
-    return (
-        *[f"t {group}" for group in groups],
-        *[f"x {a} {b}" for a, b in combinations(groups[:4], 2)],
-        f"f {'fix' in groups:d} {'fault' in groups:d} {not UPKEEP_GROUPS.isdisjoint(groups):d}",
+def _read_groups(verb_group: str, groups: tuple[str, ...]) -> tuple[str, tuple[int, ...]]:
+    """Return whether the groups speak of a fix, a fault and upkeep, and their features."""
+    summary = f"{'fix' in groups:d} {'fault' in groups:d} {not UPKEEP_GROUPS.isdisjoint(groups):d}"
+    return summary, (
+        *[key_of("t", group) for group in groups],
+        *[key_of("x", a, b) for a, b in combinations(groups[:4], 2)],
+        key_of("f", summary),
+        key_of("o", verb_group),
     )
 
 
 @cache
-def _style_features(
+def _style_keys(
     length: int,
     has_code: bool,
     is_sentence: bool,
@@ -113,27 +156,32 @@ def _style_features(
     says_fix: bool,
     body_fix: int,
     has_body: bool,
-) -> tuple[str, ...]:
+) -> tuple[int, ...]:
     return (
-        f"n {length} {has_code:d}",
+        key_of("n", length, has_code),
         # Authors of full sentences nearly always write "fix" for a fix, so its absence says more.
-        f"s {is_sentence:d} {says_fix:d}",
-        f"e {has_stop:d} {is_past:d}",
-        f"g {says_fix:d} {body_fix} {has_body:d}",
+        key_of("s", is_sentence, says_fix),
+        key_of("e", has_stop, is_past),
+        key_of("g", says_fix, body_fix, has_body),
     )
 
 
-@lru_cache(maxsize=50_000)
-def _body_features(word: str) -> tuple[str, ...]:
-    root = stem(word)
-    return (
-        (f"b {root}", f"c {SYNONYM_GROUP_OF[root]}") if root in SYNONYM_GROUP_OF else (f"b {root}",)
-    )
+def _read_body(body: str) -> tuple[set[int], int]:
+    """Return the body's features, and how it says "fix".
+
+    That is 1 for "fixes #12", which closes issues of any kind, 2 for any other "fix", or 0.
+    """
+    body = _without_noise(_TRAILER.sub("\n", f"\n{body}"))
+    words = body[:_MAX_BODY_LENGTH].encode("ascii", "replace").translate(_ONLY_LETTERS).split()
+    fix = _FIX.search(body.lower())
+    keys = set(chain.from_iterable(map(_body_keys, words[:MAX_BODY_WORDS])))
+    return keys, (1 if fix[1] else 2) if fix else 0
 
 
 @lru_cache(maxsize=50_000)
-def _own_features(word: str) -> tuple[str, ...]:
-    root = stem(word)
-    if _FILLER.fullmatch(word):
+def _body_keys(word: bytes) -> tuple[int, ...]:
+    if len(word) < 2:
         return ()
-    return f"w {root}", f"t {SYNONYM_GROUP_OF.get(root)}"
+    root = stem(word.decode())
+    key = crc32(f"b {root}".encode())
+    return (key, key_of("c", SYNONYM_GROUP_OF[root])) if root in SYNONYM_GROUP_OF else (key,)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from bot.analysis.kinds.areas import names_area
+from bot.analysis.kinds.changelog_entries import added_entry
+from bot.analysis.kinds.diff_features import MAX_PATH
 from bot.analysis.kinds.prefixes import is_revert, read_type
 from bot.analysis.kinds.records import MAX_SUBJECT, Verdict
 from bot.analysis.kinds.type_words import KIND_WORDS, by_word
@@ -54,6 +56,9 @@ def explicit_signal(
         text = subject[declared.start : declared.end].rstrip(" -\ufe0f")
         reason = f'the subject starts with "{text}"'
         return Verdict(declared.kind, _DECLARED_CONFIDENCE, "prefix", reason)
+    if entry := added_entry(files):
+        reason = f'it adds the changelog entry "{entry[1][-MAX_PATH:]}"'
+        return Verdict(entry[0], _DECLARED_CONFIDENCE, "changelog", reason)
     return label or (_branch_signal(branch[:MAX_SUBJECT]) if branch else None)
 
 

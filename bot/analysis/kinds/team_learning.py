@@ -8,7 +8,7 @@ from math import log, sqrt
 from typing import NamedTuple
 from zlib import crc32
 
-from bot.analysis.kinds.features import Features, key_of
+from bot.analysis.kinds.features import Features
 from bot.analysis.kinds.model import Model, common_features
 from bot.analysis.kinds.multi_commit import squashed
 from bot.analysis.kinds.prefixes import strip_signal
@@ -96,7 +96,7 @@ def _training_rows(
         message = f"{strip_signal(change.subject)}\n{change.body}"
         features = Features(change._replace(message=message))
         kind = KINDS.index(example.kind)
-        team_words = set(map(key_of, features.subject.names)) - common_features()
+        team_words = set(features.message.subject_keys) - common_features()
         rows.append(
             _TrainingRow(features.hashed(), team_words, model.score(features), kind, example.tagger)
         )

@@ -111,7 +111,7 @@ _PULL_NUMBER = r"\(#?\w+\)$"
 # Adding or fixing one of these changes no behaviour of the product.
 _UPKEEP_OBJECT = (
     r"文档|文檔|单元测试|單元測試|单测|测试用例|測試案例|(?:测试|測試)$|注释|註釋|错别字|錯字|拼写"
-    r"|ドキュメント|テスト|誤字|문서|테스트|주석|오타"
+    r"|^解决冲突|冲突解决|ドキュメント|テスト|誤字|문서|테스트|주석|오타"
     r"|\b(?:документац|тест|опечат|documenta|dokumenta|tippfehler|coquille)|readme|javadoc"
     r"|\b(?:teste?s?|pruebas?|typos?|docs)\b"
 )

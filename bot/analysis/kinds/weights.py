@@ -6,7 +6,9 @@ imaginary part those of bug against upkeep. One `sum` then scores all three kind
 
 import struct
 from collections.abc import Mapping
+from itertools import repeat
 from math import exp
+from operator import truediv
 
 Weights = dict[int, complex]
 
@@ -23,34 +25,13 @@ def pack(weights: Mapping[int, complex]) -> bytes:
     return struct.pack(f"<I{len(keys)}I{len(steps)}h", len(keys), *keys, *steps)
 
 
-class PackedWeights:
-    """Weights as `pack` wrote them. Each is decoded when asked for, so that loading is quick."""
-
-    def __init__(self, data: bytes, start: int = 0) -> None:
-        """Read the weights at `start`. Raises `struct.error` if they are cut short."""
-        (count,) = struct.unpack_from("<I", data, start)
-        keys = struct.unpack_from(f"<{count}I", data, start + 4)
-        self.index_by_key: dict[int, int] = dict(zip(keys, range(count), strict=True))
-        self._steps: tuple[int, ...] = struct.unpack_from(
-            f"<{2 * count}h", data, start + 4 + 4 * count
-        )
-        self.end: int = start + 4 + 8 * count
-
-    def __getitem__(self, key: int) -> complex:
-        """Return a feature's weight, or zero if it has none."""
-        index = self.index_by_key.get(key)
-        if index is None:
-            return 0j
-        return complex(
-            self._steps[index] / _STEPS_PER_UNIT,
-            self._steps[len(self.index_by_key) + index] / _STEPS_PER_UNIT,
-        )
-
-
 def unpack(data: bytes, start: int = 0) -> tuple[Weights, int]:
-    """Return the weights at `start`, and where they end."""
-    packed = PackedWeights(data, start)
-    return {key: packed[key] for key in packed.index_by_key}, packed.end
+    """Return the weights at `start`, and where they end. Raises `struct.error` if cut short."""
+    (count,) = struct.unpack_from("<I", data, start)
+    keys = struct.unpack_from(f"<{count}I", data, start + 4)
+    steps = struct.unpack_from(f"<{2 * count}h", data, start + 4 + 4 * count)
+    values = map(truediv, map(complex, steps[:count], steps[count:]), repeat(_STEPS_PER_UNIT))
+    return dict(zip(keys, values, strict=True)), start + 4 + 8 * count
 
 
 def probabilities(score: complex) -> tuple[float, float, float]:

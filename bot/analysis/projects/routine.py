@@ -3,6 +3,7 @@
 import re
 from typing import Literal, cast
 
+from bot.analysis.kinds.prefixes import read_labels
 from bot.analysis.projects.titles import chore_of_scope, read_title
 from bot.core.records import Kind
 
@@ -10,7 +11,6 @@ Routine = Literal["release", "dependency", "tidying", "translation"]
 Chore = Literal["documentation", "tests", "CI", "the build"]
 
 _VERSION = r"v?\d+\.\d[\w.+-]*"
-_PREFIX = r"(?:[\w./,*{} -]{1,40}+(?:\([^)]{1,30}\))?!?: |\[[^]]{1,30}\] )?"
 _PATTERNS: dict[Routine, str] = {
     "release": (
         rf"(?:(?:prepar\w+|start|bump\w*|releas\w+|version|for|to|the|set|cut|tag|this is"
@@ -36,18 +36,28 @@ _PATTERNS: dict[Routine, str] = {
     "translation": r"(?:update|sync|import)[ds]? (?:\S+ )?translations?\b|translated using ",
 }
 # For titles in lower case, which takes half as long as ignoring case.
-_ROUTINE = re.compile(
-    r"(?P<deps>(?:\w++\()?(?:deps|deps-dev|dependencies)\)?: (?!(?:add|remove|drop|replace)))"
-    rf"|{_PREFIX}(?:{'|'.join(f'(?P<{name}>{text})' for name, text in _PATTERNS.items())})"
-)
+_ROUTINE = re.compile("|".join(f"(?P<{name}>{text})" for name, text in _PATTERNS.items()))
+_DEPENDENCY_LABELS = ("deps", "deps-dev", "dependencies")
 _DEPENDENCY_FILES = re.compile(r"go\.(?:mod|sum|toolchain)\S*: (?:update|upgrade|pull|sync|tidy)")
 _CHORES = ("documentation", "tests", "CI", "the build")
 
 
 def routine_of(title: str) -> Routine | None:
     """Return the sort of routine work that the title states, if it states one."""
-    if match := _ROUTINE.match(title.lower()):
-        return "dependency" if match.lastgroup == "deps" else cast(Routine, match.lastgroup)
+    text = title
+    for label in read_labels(title):
+        # Such a label may be a part of the statement, as in `release: 1.2`.
+        if label.name.lower() in ("release", "version") and _ROUTINE.match(text.lower()):
+            break
+        text = title[label.end :]
+        if (
+            label.scope or label.name
+        ).lower() in _DEPENDENCY_LABELS and not text.lower().startswith(
+            ("add", "remove", "drop", "replace")
+        ):
+            return "dependency"
+    if match := _ROUTINE.match(text.lower()):
+        return cast(Routine, match.lastgroup)
     return "dependency" if _DEPENDENCY_FILES.match(title) else None
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from bot.analysis.kinds import UNSURE_BELOW, Change, Classifier, TeamRule
+from bot.analysis.kinds.feature_keys import key_of
 from bot.analysis.kinds.features import Features
 from bot.analysis.kinds.model import MODEL_FILE
 from bot.analysis.kinds.weights import pack, unpack
@@ -70,7 +71,7 @@ def test_line_endings_trailers_and_links_change_nothing():
 
 
 def test_a_ticket_number_does_not_hide_the_verb():
-    assert "v add" in Features(Change("SHOP-12 Add a CSV reader")).subject.names
+    assert key_of("v", "add") in Features(Change("SHOP-12 Add a CSV reader")).hashed()
 
 
 def test_a_huge_change_has_few_features():

@@ -132,3 +132,26 @@ def test_a_rule_needs_all_its_conditions():
 def test_a_bad_rule_is_refused(rule, problem):
     with pytest.raises(ContribotError, match=problem):
         Classifier([rule])
+
+
+@pytest.mark.parametrize(
+    ("entries", "kind"),
+    [
+        ([("changelog/123.bugfix.rst", 1, 0)], "bug"),
+        ([("docs/changelog/9.feature.md", 2, 0), ("docs/changelog/8.feature.md", 2, 0)], "feature"),
+        ([("changelog/new_cart_total.md", 1, 0)], "feature"),
+        ([("changelog.d/fixed/cart.md", 1, 0)], "bug"),
+        ([("news/7.removal.rst", 1, 0)], "upkeep"),
+        ([("news/7.bugfix.rst", 1, 0), ("news/7.feature.rst", 1, 0)], None),
+        ([("changelog/123.bugfix.rst", 0, 1)], None),
+        ([("changelog/123.bugfix.rst", 1, 1)], None),
+        ([("src/news/feed.test.ts", 9, 0)], None),
+        ([("src/news/new_post.py", 9, 0)], None),
+        ([(".changeset/brave-owls.md", 5, 0)], None),
+    ],
+)
+def test_a_new_changelog_entry_names_the_kind(entries, kind):
+    files = [FileChange("src/cart.py", 9, 2), *map(FileChange._make, entries)]
+    verdict = classify(Change("Cart totals", files, branch="chore/cart"))
+    assert (verdict.kind if verdict.source == "changelog" else None) == kind
+    assert classify(Change("perf: cart totals", files)).source == "prefix"

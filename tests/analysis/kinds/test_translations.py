@@ -42,6 +42,8 @@ def test_a_prefix_in_another_language(subject, kind, rest):
         ("订单列表支持导出", "feature"),
         ("导出订单时报错", "bug"),
         ("升级日志库到新版本", "upkeep"),
+        ("修复导出失败：金额为空", "bug"),
+        ("解决冲突", "upkeep"),
         ("添加单元测试", "upkeep"),
         ("ログイン画面の不具合を修正", "bug"),
         ("注文のエクスポートを追加しました。", "feature"),
