@@ -1,81 +1,122 @@
-"""The classes of English words by which the checker tells free wording from a new fact."""
+"""The classes of words by which the checker tells free wording from a new fact."""
 
 from bot.analysis.patterns import word_set
 from bot.analysis.projects.word_lists import FUNCTION_WORDS, PRAISE
 
-NUMBERS = {
-    word: str(number)
-    for number, word in enumerate(
-        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-        fifteen sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
-    )
-}
+_COUNTING = (
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty""",
+    # "Second" is also a unit of time.
+    "zeroth first - third fourth fifth sixth seventh eighth ninth tenth",
+)
+NUMBERS = {word: str(n) for words in _COUNTING for n, word in enumerate(words.split())}
 # These may stand only where the evidence has the same word. By the reason for dropping.
 GUARDED = {
     "number": word_set(
         """thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen
-        half halved twice double triple quarter tenfold percent"""
+        half halved halving twice double doubled doubling triple tripled quarter tenfold percent"""
     ),
     "whose work": word_set(
         """he she his her him hers himself herself we our my you your led leader spearheaded
-        oversaw architect mentor coordinated supervised team teammate colleague collaborated
-        reviewed helped assisted alone solely sole handedly singlehandedly"""
+        oversaw overseeing architect mentor mentored mentoring coordinated coordinating supervised
+        directed headed championed team teammate colleague coworker collaborated collaborating
+        collaboration collaborator jointly partnered reviewed reviewer helped assisted assistance
+        alone solely sole handedly singlehandedly personally unaided maintainer contributor
+        contributed contribution community volunteer researcher engineer developer author intern
+        newcomer designer stakeholder staff someone somebody others behalf asked suggested
+        suggestion proposed feedback guidance advice urging complained complaint"""
     ),
-    "unstated benefit": word_set("customer revenue downtime maintainable readable"),
+    "unstated benefit": word_set(
+        """customer revenue downtime uptime outage incident adoption satisfaction confusion
+        overhead footprint burden effort risk bandwidth maintainable maintainability readable
+        readability productivity"""
+    ),
     "praise": PRAISE
     | word_set(
-        """best greatest biggest largest busiest top major breakthrough important critical
-        essential masterful skilful thorough comprehensive clever careful excellent superior
-        sophisticated extensive huge quality perfect strong heroic exemplary"""
+        """best greatest biggest largest busiest finest top major breakthrough important critical
+        essential masterful masterly skilful skillful skill thorough comprehensive clever careful
+        superior sophisticated extensive huge quality perfect strong heroic exemplary flawless
+        impeccable immaculate polished neat nice slick smart ingenious inspired thoughtful deft
+        adept expert painstaking rigorous ambitious bold landmark milestone standout stunning
+        striking splendid terrific magnificent marvelous extraordinary tremendous massive vast
+        dramatic dramatically groundbreaking pioneering welcome praiseworthy laudable admirably
+        commendably remarkably superbly impeccably craftsmanship diligence highly truly unmatched
+        unrivaled sleek lovely delightful"""
     ),
 }
-# An effect may be claimed, in any word of its class, only if the evidence has one of them.
-BENEFITS = [
-    word_set(words)
-    for words in (
-        """fast faster speed sped speedup quick quicker performance perf performant efficient
-        efficiency optimize optimise optimization slow accelerate boost 性能 优化 高速 schneller""",
-        "secure security safe safer safety vulnerability cve harden attack 安全 seguridad",
-        "reliable reliability stable stability stabilize robust robustness resilient flaky flake",
-        "easy easier easily ease usability friendly intuitive convenient experience smooth",
-        "simple simpler simplify simplicity streamline",
-        "maintainability readability",
-        "scalability scale",
-        "flexible flexibility",
-        "accurate accuracy",
-        "productivity",
-        "protect protection",
-        "prevent avoid guard",
-        "ensure guarantee enforce sure",
-        "reduce reduction cut lower less fewer decrease shrink smaller minimize",
-        "increase raise higher bump larger grow",
-        "save saving",
-        "latency",
-        "throughput",
-        "memory allocation alloc",
-        "cost",
-        "crash panic segfault",
-        "leak",
+GUARDED_PHRASES = {
+    "whose work": r"\b(?:at (?:the )?[\w' ]{0,30}request|(?:requested|reported|written|led) by"
+    r"|with (?:the )?help|help from|work(?:ed|ing) with|paired with|took over|handed (?:over|off)"
+    r"|(?:by|from|of) (?:an? |several |many )?users?\b(?![ -]\w)|users?'? (?:request|report))",
+    "praise": r"\b(?:(?:well|much|long|top|best|world|cutting)-\w+|first-(?:rate|class)"
+    r"|state-of-the-art|the most \w+)",
+}
+# A word before the bar may stand only if the evidence has one of its line, from either side.
+_BENEFITS = (
+    """fast faster speed sped speedup quick quicker performance performant efficient efficiency
+    accelerate boost responsive snappy
+    | perf optimize optimise slow slowdown 性能 速度 效率 高速""",
+    "optimize optimise optimization | fast faster speed performance perf 优化",
+    "secure security safe safer safety vulnerability harden attack exploit | cve 安全 漏洞",
+    "reliable reliability stable stability stabilize robustness resilient | flaky flake 稳定",
+    "easy easier easily ease usability friendly intuitive convenient experience smooth | 体验 方便",
+    "simple simpler simplify simplicity streamline | 简化",
+    "scalability scale |",
+    "flexible flexibility | 灵活",
+    "accurate accuracy | 准确",
+    "protect protection prevent avoid guard | don instead stop reject disallow 防止 避免 保护",
+    "ensure guarantee enforce sure | strict require 确保 保证",
+    "reduce reduction cut lower less fewer decrease shrink smaller minimize | 减少 降低",
+    "increase raise higher larger grow | bump 提高 提升",
+    "save saving | 保存 节省",
+    "latency | 延迟",
+    "throughput |",
+    "memory | allocation alloc mem 内存",
+    "cost |",
+    "crash | panic segfault 崩溃",
+    "leak | 泄漏 泄露",
+)
+# Models tend to add these to any account of work.
+_SIDE_WORK = (
+    "test | spec pytest coverage 测试",
+    """documentation document doc | docstring readme changelog guide manual man comment mention
+    clarify explain 文档 注释""",
+)
+# The words that make a claim and those that support it, by the reason for dropping.
+CLAIMS = [
+    (reason, word_set(line.partition("|")[0]), word_set(line.replace("|", "")))
+    for reason, lines in (
+        ("unstated benefit", _BENEFITS),
+        ("words that its items lack", _SIDE_WORK),
     )
+    for line in lines
 ]
-REVERTS = word_set("revert undo undid undone rollback withdraw withdrawn withdrew")
+REVERTS = word_set(
+    """revert undo undid undone rollback withdraw withdrawn withdrew retract rescind reinstate
+    restore abandon scrap scrapped shelve 回滚 回退 撤销 还原 恢复"""
+)
 # A sentence that says only one of these of items that say only the other turns them around.
 ADDING = word_set("add introduce implement create enable allow support build new")
-REMOVING = word_set("remove drop delete disable disallow stop forbid deprecate revert")
+REMOVING = word_set("remove drop delete disable disallow stop forbid deprecate revert 移除 删除")
 # Words with which any change can be told. They state no fact of their own.
-FREE = FUNCTION_WORDS | word_set(
+_WORDING = word_set(
     """add introduce implement create build built make made give gave given get got gain learn let
     bring brought put take took taken set keep kept become became come came go went begin began
     start follow cover deal dealt handle extend expand change update adjust refine rework rebuild
     rebuilt restructure reorganize move switch replace fix repair correct resolve sort tighten
     improve better support allow enable provide offer use run ran write wrote written include
-    involve concern focus aim continue maintain apply choose choice work project feature option
-    code tool package library module system logic method function type interface part piece side
-    way form process flow step section behavior behaviour functionality capability ability mechanism
-    goal mean item commit bug issue problem error test documentation document doc user setting
+    involve concern focus aim continue maintain apply choose choice work project feature option code
+    tool package library module system logic method function type interface part piece side way form
+    process flow step section behavior behaviour functionality capability ability mechanism goal
+    mean item commit bug issue problem error test documentation document doc user setting
     configuration configure config control upkeep cleanup small new own other another further later
     earlier first last time various several multiple some many individual common similar same such
     like related existing current separate general main whose itself themselves alongside along
-    around among beyond behind toward towards onto whether unless though although rather well
-    longer altogether together one ones able s t ask omit treat tie pass"""
+    around among beyond behind toward towards onto whether unless though although rather well longer
+    altogether together one ones able s t ask omit treat tie pass rename tidy adopt show act accept
+    receive require select appear available custom missing previous otherwise incorrect wrong
+    argument parameter value check case detail initial basic extra additional optional dedicated
+    specific corresponding accompanying plain stop explicit proper full partial direct
+    successive"""
 )
+FREE = FUNCTION_WORDS | _WORDING | set(NUMBERS)
