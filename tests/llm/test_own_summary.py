@@ -44,6 +44,14 @@ def test_the_subject_edits_the_summary_and_turns_the_model_off(contribot, model,
     assert contribot.json("profile", "Ada")["narrative"]["model_written"]
 
 
+def test_a_long_summary_loses_links_in_slack_and_no_words(contribot, model, slack, start_bot):
+    contribot("narrate")
+    contribot("summary", "keep", "Ada", "--text", "I built the relay (#1). " * 60 + "The end (#3).")
+    start_bot()
+    card = slack.command(slack.ada, slack.general, "/profile me").text
+    assert "pull/1|#1>" in card and "The end (#3)." in card
+
+
 def test_a_kept_summary_outlasts_new_work_and_the_model(repo, contribot, kept, monkeypatch):
     repo.commit("feat: add a dark theme (#8)", date="2025-03-10")
     contribot("sync", repo.path)

@@ -19,7 +19,6 @@ from bot.reports.render.linked_text import Prose, Span, joined
 from bot.settings import Settings
 from bot.store import Store, narratives
 
-# More would take a summary past the length of one of Slack's blocks.
 _MAX_LINKS = 3
 _REMARKS = {"partly reverted": "later partly reverted", "relanded": "reverted, then landed again"}
 

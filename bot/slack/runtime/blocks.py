@@ -16,6 +16,8 @@ Block = dict[str, Any]
 
 MENU_OPTIONS = 100
 SECTION_CHARACTERS = 3_000
+# This leaves room in a section for a heading.
+_MAX_PROSE_LENGTH = 2_750
 _MAX_URL_LENGTH = 500
 _ZERO_WIDTH_SPACE = "\u200b"
 # Slack has no escape for these. Only one that could open or close a span needs a zero-width space.
@@ -63,7 +65,13 @@ def safe_url(url: str | None) -> str:
 
 
 def prose(narrative: Prose) -> str:
-    text = "".join(link(span.text, span.url) for span in narrative.spans)
+    """Return it as mrkdwn. Its last references lose their links if it would overflow a section."""
+    parts = [link(span.text, span.url) for span in narrative.spans]
+    for n, span in reversed(list(enumerate(narrative.spans))):
+        if sum(map(len, parts)) <= _MAX_PROSE_LENGTH:
+            break
+        parts[n] = escape(span.text)
+    text = "".join(parts)
     return f"_Model-written:_ {text}" if narrative.model_written else text
 
 
