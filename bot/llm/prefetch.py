@@ -6,10 +6,11 @@ from bot.periods import Period, ReportingPeriod
 from bot.reports.digest.build import DigestWriter
 from bot.reports.digest.contents import preview
 from bot.reports.narratives import month_narrative, summary_narrative
-from bot.reports.projects.finding import sort_work
+from bot.reports.profile.projects import written_by_model
+from bot.reports.profile.scopes import person_scope
+from bot.reports.projects.finding import MAIN_PROJECTS
 from bot.reports.reader import Audience, Reader, reading
 from bot.reports.subscriptions import effective_subscriptions, next_delivery
-from bot.reports.work import work_of_people
 from bot.schedule import Subscription
 from bot.settings import Settings
 from bot.store import Store, people
@@ -24,9 +25,11 @@ def queue_profiles(reader: Reader, name: str | None, period: Period, repo: str |
         everyone = reader.alphabetical(people.commit_counts(reader.store, repo_ids))
         chosen = [each for each in everyone if reader.settings.include_bots or not each.is_bot]
     for person in chosen:
-        work = work_of_people(reader, [person.id], period, repo_ids)
-        sorted_work = sort_work(reader, work)
+        scope = person_scope(reader, person, period, repo)
+        work, sorted_work = scope.work, scope.sorted_work(reader)
         summary_narrative(reader, person.name, period, work, sorted_work)
+        for found in sorted_work.projects[:MAIN_PROJECTS] if name else ():
+            written_by_model(reader, scope, found)
         for month, part in islice(work.by_month.items(), None if name else 1):
             month_narrative(reader, person.name, month, part, sorted_work)
 

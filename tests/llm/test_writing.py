@@ -83,6 +83,17 @@ def test_a_new_commit_costs_a_request_or_two(repo, contribot, model, message, da
     assert all(each["narrative"]["model_written"] for each in months)
 
 
+def test_narrate_writes_every_project_that_a_profile_names(repo, contribot, model):
+    for ticket, name in enumerate(("mill", "loom", "press", "kiln", "forge"), 50):
+        for part in ("frame", "drive"):
+            message = f"feat: add a {name} {part}\n\nUpdates #{ticket}"
+            repo.commit(message, {f"{name}/{part}.py": 50}, date="2025-03-10")
+    contribot("sync", repo.path)
+    contribot("narrate", "Ada")
+    projects = contribot.json("profile", "Ada")["projects"]
+    assert [each["named_by"] for each in projects] == ["model"] * 6
+
+
 def test_a_large_project_is_sent_in_part(repo, contribot, model):
     for number in range(50, 80):
         repo.commit(f"feat: add relay mode{number} (#{number})\n\nUpdates #40", date="2025-03-10")
