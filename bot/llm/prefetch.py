@@ -31,7 +31,7 @@ def queue_profiles(reader: Reader, name: str | None, period: Period, repo: str |
         for found in sorted_work.projects[:MAIN_PROJECTS] if name else ():
             written_by_model(reader, scope, found)
         for month, part in islice(work.by_month.items(), None if name else 1):
-            month_narrative(reader, person.name, month, part, sorted_work)
+            month_narrative(reader, person.name, month, part)
 
 
 def queue_digest(reader: Reader, month: str, repo: str | None, now: float) -> None:

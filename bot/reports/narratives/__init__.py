@@ -37,11 +37,16 @@ def month_narrative(
 ) -> Prose:
     """Return the narrative of one month of a profile, or of one person's month in a digest.
 
-    `whole` is the sorted work of the profile, whose projects the month then speaks of.
+    `whole` is the sorted work of the profile, whose projects the template then speaks of. A model
+    writes of the month's own projects, since each new commit may regroup the profile's.
     """
-    sorted_work = whole.limited_to(work) if whole else None
     period = Period.of_month(month)
-    return narrative(reader, "month", name, period, work, sorted_work)
+    if whole is None or reader.settings.llm_url:
+        alone = narrative(reader, "month", name, period, work)
+        if whole is None or alone.model_written:
+            return alone
+    facts = build_facts(reader, "month", name, period, work, whole.limited_to(work))
+    return word_from_template(reader.settings, facts)
 
 
 def narrative(
