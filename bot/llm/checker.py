@@ -18,7 +18,8 @@ _BYTES_PER_WORD, _MAX_GROWTH = 6, 1.2
 _CITATION = re.compile(r"\s*[(\[](?:(?:items?|ids?|and|#?\d+|[0-9a-f]{7})\b[\s,:]*)+[)\]]")
 _TAKEN_BACK = re.compile(
     r"\b(?:roll|take|took|pull|put|mov|brought|bring|switch|chang|went)\w*"
-    r"(?: \w+){0,3} back\b|\bback(?:ed|ing) (?:\w+ )?out\b|\b(?:taken|pulled) out\b"
+    r"(?: \w+){0,6} back\b|\bback(?:ed|ing) (?:\w+ )?out\b|\b(?:taken|pulled) out\b"
+    r"|\b(?:then|later|before|but|eventually) return(?:ed|ing) to\b"
     r"|\bre-?(?:enabl|add|introduc|land|appl)(?:e|y|ed|ied|ing)?\b",
     re.IGNORECASE,
 )
@@ -28,7 +29,17 @@ _REMOVED_LATER = re.compile(
     r"|\b(?:remov|dropp|disabl|pull|delet|took)\w* (?:it|them)\b.{0,5}\b(?:again|later|after)",
     re.IGNORECASE,
 )
-_NEGATION = re.compile(r"\b(?:not|no|never|don't|without|stop\w*|unless|only|from)\b")
+_NEGATION = re.compile(r"\b(?:not|no|never|don't|without|stop\w*|unless|only|from|instead)\b")
+_REPLACEMENTS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\bfrom (?P<old>[^,;]+?) to (?P<new>[^,;]+)",
+        r"\breplac\w+ (?P<old>[^,;]+?) (?:with|by) (?P<new>[^,;]+)",
+        r"(?P<new>[^,;]+?) (?:instead of|rather than) (?P<old>[^,;]+)",
+        r"\brenam\w+ (?P<old>[^,;]+?) (?:to|as) (?P<new>[^,;]+)",
+    )
+]
+_NEXT_ACTION = re.compile(r"(?:,|\band|\bthen) (?:\w+ed|made|wrote|built|set) (?!\w+ and )")
 _PERSON = re.compile(r"\b(?:author|engineer|developer|programmer|contributor)s?\b", re.IGNORECASE)
 
 
@@ -84,7 +95,7 @@ def faults(prompt: Prompt, sentence: Sentence) -> Iterator[str]:
         yield "reference"
     if _misstates_revert(text, items):
         yield "revert"
-    if not evidence.is_foreign and _turns_around(text, items):
+    if not evidence.is_foreign and (_turns_around(text, items) or _swaps(text, items)):
         yield "opposite"
     # Not even a commit's own words may praise a person.
     if _PERSON.search(text) and words.stems_of_exact(text, word_classes.GUARDED["praise"]):
@@ -102,7 +113,8 @@ def _tidied(sentence: Sentence) -> Sentence:
 
 def _misstates_revert(text: str, items: list[ItemEvidence]) -> bool:
     """Return whether it claims a revert that its items lack, or tells a revert as new work."""
-    told = _told(items)
+    # A description may mention any revert.
+    told = " ".join(f"{each.title} {each.note}" for each in items)
     has_revert = any(each.later for each in items) or _tells_of_revert(told)
     if _tells_of_revert(text):
         return not has_revert
@@ -123,14 +135,34 @@ def _turns_around(text: str, items: list[ItemEvidence]) -> bool:
     if said & removing and not said & adding:
         return bool(given & adding) and not given & removing and not _NEGATION.search(titles)
     is_negated = bool(said & removing or _NEGATION.search(text.lower()))
-    if len(items) == 1 and re.search(r"\b(?:do not|don't|never)\b", items[0].title.lower()):
+    if len(items) == 1 and re.search(r"\b(?:^no|do not|don'?t|never)\b", items[0].title.lower()):
         return not is_negated
     return bool(said & adding and given & removing) and not given & adding and not is_negated
 
 
+def _swaps(text: str, items: list[ItemEvidence]) -> bool:
+    """Return whether it has the old thing replace the new one."""
+    stated = [pair for item in items for pair in _replacements(item.title)]
+    return any(
+        old & now and new & before and not (old & before and new & now)
+        for old, new in _replacements(text)
+        for before, now in stated
+    )
+
+
+def _replacements(text: str) -> Iterator[tuple[set[str], set[str]]]:
+    """Yield the stems that only the old thing has, and those that only the new one has."""
+    for match in (each for pattern in _REPLACEMENTS for each in pattern.finditer(text)):
+        old, new = (words.stems(match[side]) - FUNCTION_WORDS for side in ("old", "new"))
+        yield old - new, new - old
+
+
 def _outgrows_source(text: str, items: list[ItemEvidence]) -> bool:
-    """Return whether a translation has many more words than what it translates."""
+    """Return whether a translation has more actions, or many more words, than its source."""
     source = _told(items).lower()
+    parts = len(items) + len(re.findall(r"[,;&+\u3001\uff0c\uff1b]|\. ", source))
+    if len(_NEXT_ACTION.findall(text)) >= parts:
+        return True
     own = {words.stem(w) for w in words.WORD.findall(text) if w.lower() not in source}
     translated = (w for w in words.WORD.findall(source) if w not in text.lower())
     size = sum(max(1, len(word.encode()) / _BYTES_PER_WORD) for word in translated)

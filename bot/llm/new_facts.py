@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.analysis.projects.word_lists import FOREIGN, PREPOSITIONS
+from bot.analysis.projects.word_lists import FOREIGN, FUNCTION_WORDS, PREPOSITIONS
 from bot.llm import word_classes, words
 from bot.reports.narratives.prompt import ItemEvidence, Prompt
 
@@ -38,7 +38,15 @@ _RESULT = re.compile(
     r"(?:, (?:which|making|so|thereby|resulting|leading|helping|giving|keeping)|\bfor better)\b.*"
 )
 _PURPOSE = re.compile(r"(?:\bso (?:that|users)|, (?:improving|allowing|enabling|letting))\b.*")
+# Names in lower case stand without an article: "in [tmux]", "black and [mypy]".
+_BARE_NAME = re.compile(
+    r"(?:,|\b(?:and|or|in|on|for|with|via|using|from)) (\w+)(?<!s)(?<!ed)(?<!ing)(?=[,.]| and |$)"
+)
+_ATTRIBUTE = re.compile(rf"\ban? ([\w-]+) (?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)")
+_COUNT = re.compile(r"\b(\w+) (?=(?:[\w-]+ ){0,2}?[a-z]+[^\Wsu]s\b)")
+_HYPHENATED = re.compile(r"(?<![\w-])(?!(?:non|multi|re|pre|per|sub)-)([a-z]+-)([a-z]+)\b")
 _MANNER = re.compile(r"\b[a-z]{4,}(?:ly|ful|less|ous)\b")
+_NO_NEW_WORDS = (_MADE, _RESULT, _PURPOSE, _BARE_NAME, _ATTRIBUTE, _MANNER)
 
 
 class Evidence(NamedTuple):
@@ -74,9 +82,13 @@ def new_facts(text: str, evidence: Evidence, *, is_name: bool = False) -> Iterat
         yield "link or markup"
     if has_new_reference(text, evidence):
         yield "reference"
-    if words.numbers(_REFERENCE.sub("", text)) - words.numbers(own) - evidence.counts:
+    counts = evidence.counts & words.numbers(" ".join(_COUNT.findall(text)))
+    if words.numbers(_REFERENCE.sub("", text)) - words.numbers(own) - counts:
         yield "number"
     if any(not _has_identifier(given, each) for each in _IDENTIFIER.findall(text)):
+        yield "identifier"
+    # The evidence has preview-fg, and the text has preview-border.
+    if any(a in own and not words.has_name(own, b) for a, b in _HYPHENATED.findall(text)):
         yield "identifier"
     if any(not words.has_name(f"{given} {evidence.nearby}", n) for n in _NAME.findall(text)):
         yield "name"
@@ -122,7 +134,7 @@ def _has_new_subject(text: str, evidence: Evidence, own: set[str]) -> bool:
     for clause in map(words.stems, _CLAUSE_END.split(text)):
         if len(clause & new) >= max(2, len(clause & telling) / 2):
             return True
-    claims = (each for where in (_MADE, _RESULT, _PURPOSE, _MANNER) for each in where.findall(text))
+    claims = (each for where in _NO_NEW_WORDS for each in where.findall(text))
     return words.stems(text).isdisjoint(own) or not new.isdisjoint(words.stems(" ".join(claims)))
 
 

@@ -33,7 +33,7 @@ GUARDED = {
     ),
     "praise": PRAISE
     | word_set(
-        """best greatest biggest largest busiest finest top major breakthrough important critical
+        """best greatest biggest largest busiest finest major breakthrough important critical
         essential masterful masterly skilful skillful skill thorough comprehensive clever careful
         superior sophisticated extensive huge quality perfect strong heroic exemplary flawless
         impeccable immaculate polished neat nice slick smart ingenious inspired thoughtful deft
@@ -48,8 +48,8 @@ GUARDED_PHRASES = {
     "whose work": r"\b(?:at (?:the )?[\w' ]{0,30}request|(?:requested|reported|written|led) by"
     r"|with (?:the )?help|help from|work(?:ed|ing) with|paired with|took over|handed (?:over|off)"
     r"|(?:by|from|of) (?:an? |several |many )?users?\b(?![ -]\w)|users?'? (?:request|report))",
-    "praise": r"\b(?:(?:well|much|long|top|best|world|cutting)-\w+|first-(?:rate|class)"
-    r"|state-of-the-art|the most \w+)",
+    "praise": r"\b(?:(?:well|much|best|world|cutting)-\w+|top-(?:notch|tier)|first-(?:rate|class)"
+    r"|long-(?:awaited|overdue)|state-of-the-art|the most \w+)",
 }
 # A word before the bar may stand only if the evidence has one of its line, from either side.
 _BENEFITS = (
@@ -64,7 +64,7 @@ _BENEFITS = (
     "scalability scale |",
     "flexible flexibility | 灵活",
     "accurate accuracy | 准确",
-    "protect protection prevent avoid guard | don instead stop reject disallow 防止 避免 保护",
+    "protect protection prevent avoid guard | don instead stop reject disallow 防 避免 保护 不允许",
     "ensure guarantee enforce sure | strict require 确保 保证",
     "reduce reduction cut lower less fewer decrease shrink smaller minimize | 减少 降低",
     "increase raise higher larger grow | bump 提高 提升",
@@ -76,8 +76,8 @@ _BENEFITS = (
     "crash | panic segfault 崩溃",
     "leak | 泄漏 泄露",
 )
-# Models tend to add these to any account of work.
-_SIDE_WORK = (
+_KINDS_OF_WORK = (
+    "downgrade | pin revert 降级 回退",
     "test | spec pytest coverage 测试",
     """documentation document doc | docstring readme changelog guide manual man comment mention
     clarify explain 文档 注释""",
@@ -87,7 +87,7 @@ CLAIMS = [
     (reason, word_set(line.partition("|")[0]), word_set(line.replace("|", "")))
     for reason, lines in (
         ("unstated benefit", _BENEFITS),
-        ("words that its items lack", _SIDE_WORK),
+        ("words that its items lack", _KINDS_OF_WORK),
     )
     for line in lines
 ]
