@@ -125,6 +125,7 @@ def _has_new_subject(text: str, evidence: Evidence, own: set[str]) -> bool:
     """Return whether new words fill the text or a clause, or say what was made, how or why."""
     telling = words.stems(text) - words.stems_of_class(word_classes.FREE)
     telling -= words.stems(evidence.context)
+    own = own.union(*(words.stems(w) for w in words.WORD.findall(text) if words.stem(w) in own))
     absent = {each for each in telling if not words.is_among(each, own)}
     nearby = words.stems(evidence.nearby)
     new = {each for each in absent if not words.is_among(each, nearby)}

@@ -83,6 +83,22 @@ def test_a_new_commit_costs_a_request_or_two(repo, contribot, model, message, da
     assert all(each["narrative"]["model_written"] for each in months)
 
 
+def test_a_month_keeps_its_text_when_later_work_regroups_its_items(repo, contribot, model):
+    for part in ("wheel", "race"):
+        repo.commit(f"feat: add a mill {part}", {"mill/a.py": 90 * len(part)}, date="2025-03-01")
+    contribot("sync", repo.path)
+    contribot("narrate", "Ada")
+    before = contribot.json("profile", "Ada")
+    for part in ("pond", "sluice", "stone"):
+        repo.commit(f"feat: add a mill {part}", {"mill/a.py": 70 * len(part)}, date="2025-04-01")
+    contribot("sync", repo.path)
+    after = contribot.json("profile", "Ada")
+    assert len(after["projects"]) > len(before["projects"])
+    assert [each["summary"] for each in after["months"][1:]] == [
+        each["summary"] for each in before["months"]
+    ]
+
+
 def test_narrate_writes_every_project_that_a_profile_names(repo, contribot, model):
     for ticket, name in enumerate(("mill", "loom", "press", "kiln", "forge"), 50):
         for part in ("frame", "drive"):
