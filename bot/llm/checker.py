@@ -19,6 +19,7 @@ _CITATION = re.compile(r"\s*[(\[](?:(?:items?|ids?|and|#?\d+|[0-9a-f]{7})\b[\s,:
 _TAKEN_BACK = re.compile(
     r"\b(?:roll|take|took|pull|put|mov|brought|bring|switch|chang|went)\w*"
     r"(?: \w+){0,6} back\b|\bback(?:ed|ing) (?:\w+ )?out\b|\b(?:taken|pulled) out\b"
+    r"|\bscrapped\b|\breversed the \w+(?: \w+){0,2} (?:change|update|fix)"
     r"|\b(?:then|later|before|but|eventually) return(?:ed|ing) to\b"
     r"|\bre-?(?:enabl|add|introduc|land|appl)(?:e|y|ed|ied|ing)?\b",
     re.IGNORECASE,
@@ -26,9 +27,11 @@ _TAKEN_BACK = re.compile(
 _REMOVED_LATER = re.compile(
     r"\b(?:later|then|subsequently|afterwards?|eventually|before|since)(?: \w+)? "
     r"(?:remov|dropp|disabl|pull|delet)\w+(?: (?:it|them|that|this|again|both)\b|\W*$)"
-    r"|\b(?:remov|dropp|disabl|pull|delet|took)\w* (?:it|them)\b.{0,5}\b(?:again|later|after)",
+    r"|\b(?:and|but|then|later) (?:removed|dropped|disabled|pulled|deleted|took|turned)"
+    r" (?:it|them)\b",
     re.IGNORECASE,
 )
+_SEQUENCE = re.compile(r"\b(?:again|later|afterwards?|subsequently|eventually)\b|, then\b")
 _NEGATION = re.compile(r"\b(?:not|no|never|don't|without|stop\w*|unless|only|from|instead)\b")
 _REPLACEMENTS = [
     re.compile(pattern, re.IGNORECASE)
@@ -118,6 +121,9 @@ def _misstates_revert(text: str, items: list[ItemEvidence]) -> bool:
     has_revert = any(each.later for each in items) or _tells_of_revert(told)
     if _tells_of_revert(text):
         return not has_revert
+    # What followed one item would be another item.
+    if len(items) == 1 and not has_revert and _SEQUENCE.search(text):
+        return not _SEQUENCE.search(_told(items))
     if _REMOVED_LATER.search(text):
         return not (has_revert or words.has_any_form(told, word_classes.REMOVING))
     return all(re.match(r"(?:\S+: )?revert", each.title, re.IGNORECASE) for each in items)

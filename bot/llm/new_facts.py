@@ -29,13 +29,14 @@ _CLAUSE_END = re.compile(r"[,;:] | (?:and|or|but|that|which|so|because|while|aft
 _MADE = re.compile(
     r"(?:\b(?:add(?:ed|ing)|introduc(?:ed|ing)|implement(?:ed|ing)|creat(?:ed|ing)|built|wrote"
     r"|delivered|shipped|published|provided)"
-    r"|(?:,|\band|\balong with|\bplus) an?\b) "
+    r"|(?:,|\band|\bwith|\bplus) an?\b) "
     rf"(?=(.*?)(?:[,;]|$| (?:and|that|which|so|when|{'|'.join(sorted(PREPOSITIONS))}) ))",
     re.IGNORECASE,
 )
 # What it says came of the work.
 _RESULT = re.compile(
-    r"(?:, (?:which|making|so|thereby|resulting|leading|helping|giving|keeping)|\bfor better)\b.*"
+    r"(?:, (?:which|making|so|thereby|resulting|leading|helping|giving|keeping)|\bfor better"
+    r"|\bto (?:customize|enhance|help|make))\b.*"
 )
 _PURPOSE = re.compile(r"(?:\bso (?:that|users)|, (?:improving|allowing|enabling|letting))\b.*")
 # Names in lower case stand without an article: "in [tmux]", "black and [mypy]".
@@ -90,7 +91,8 @@ def new_facts(text: str, evidence: Evidence, *, is_name: bool = False) -> Iterat
     # The evidence has preview-fg, and the text has preview-border.
     if any(a in own and not words.has_name(own, b) for a, b in _HYPHENATED.findall(text)):
         yield "identifier"
-    if any(not words.has_name(f"{given} {evidence.nearby}", n) for n in _NAME.findall(text)):
+    names = set(_NAME.findall(text)) - word_classes.GENERIC_NAMES
+    if any(not words.has_name(f"{given} {evidence.nearby}", each) for each in names):
         yield "name"
     for reason, guarded in word_classes.GUARDED.items():
         if words.stems_of_exact(text, guarded) - words.stems(given):

@@ -24,7 +24,7 @@ GUARDED = {
         alone solely sole handedly singlehandedly personally unaided maintainer contributor
         contributed contribution community volunteer researcher engineer developer author intern
         newcomer designer stakeholder staff someone somebody others behalf asked suggested
-        suggestion proposed feedback guidance advice urging complained complaint"""
+        suggestion proposed proposal idea feedback guidance advice urging complained complaint"""
     ),
     "unstated benefit": word_set(
         """customer revenue downtime uptime outage incident adoption satisfaction confusion
@@ -41,12 +41,14 @@ GUARDED = {
         striking splendid terrific magnificent marvelous extraordinary tremendous massive vast
         dramatic dramatically groundbreaking pioneering welcome praiseworthy laudable admirably
         commendably remarkably superbly impeccably craftsmanship diligence highly truly unmatched
-        unrivaled sleek lovely delightful"""
+        unrivaled mastery flair finesse talent brilliance elegance ingenuity
+        sleek lovely delightful"""
     ),
 }
 GUARDED_PHRASES = {
     "whose work": r"\b(?:at (?:the )?[\w' ]{0,30}request|(?:requested|reported|written|led) by"
-    r"|with (?:the )?help|help from|work(?:ed|ing) with|paired with|took over|handed (?:over|off)"
+    r"|with (?:the )?help|(?:got|some|after) help from"
+    r"|work(?:ed|ing) with|paired with|took over|handed (?:over|off)"
     r"|(?:by|from|of) (?:an? |several |many )?users?\b(?![ -]\w)|users?'? (?:request|report))",
     "praise": r"\b(?:(?:well|much|best|world|cutting)-\w+|top-(?:notch|tier)|first-(?:rate|class)"
     r"|long-(?:awaited|overdue)|state-of-the-art|the most \w+)",
@@ -67,7 +69,7 @@ _BENEFITS = (
     "protect protection prevent avoid guard | don instead stop reject disallow 防 避免 保护 不允许",
     "ensure guarantee enforce sure | strict require 确保 保证",
     "reduce reduction cut lower less fewer decrease shrink smaller minimize | 减少 降低",
-    "increase raise higher larger grow | bump 提高 提升",
+    "increase raise higher larger grow | bump more 提高 提升",
     "save saving | 保存 节省",
     "latency | 延迟",
     "throughput |",
@@ -91,9 +93,11 @@ CLAIMS = [
     )
     for line in lines
 ]
+# These describe, and name nothing.
+GENERIC_NAMES = word_set("API APIs UI")
 REVERTS = word_set(
     """revert undo undid undone rollback withdraw withdrawn withdrew retract rescind reinstate
-    restore abandon scrap scrapped shelve 回滚 回退 撤销 还原 恢复"""
+    restore abandon shelve 回滚 回退 撤销 还原 恢复"""
 )
 # A sentence that says only one of these of items that say only the other turns them around.
 ADDING = word_set("add introduce implement create enable allow support build new")
@@ -116,7 +120,7 @@ _WORDING = word_set(
     altogether together one ones able s t ask omit treat tie pass rename tidy adopt show act accept
     receive require select appear available custom missing previous otherwise incorrect wrong
     argument parameter value check case detail initial basic extra additional optional dedicated
-    specific corresponding accompanying plain stop explicit proper full partial direct
-    successive"""
+    specific corresponding accompanying plain stop explicit proper full partial direct successive
+    decorator class helper variable field flag attribute property limit impact"""
 )
 FREE = FUNCTION_WORDS | _WORDING | set(NUMBERS)

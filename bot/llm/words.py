@@ -21,6 +21,9 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=..)(.)\1$", r"\1", _ENDING.sub("", re.sub(r"(?<=..[^s])s$", "", word)))
 
 
+_FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
+
+
 def stems(text: str) -> set[str]:
     """Return the stems of its words, and of the parts of words in camel case."""
     words = WORD.findall(text)
@@ -50,7 +53,7 @@ def is_among(wanted: str, known: Iterable[str]) -> bool:
     return any(
         wanted == each
         or (len(wanted) >= 4 and wanted in each)
-        or (len(each) >= 3 and wanted.startswith(each))
+        or (len(each) >= 3 and wanted.startswith(each) and each not in _FUNCTION_STEMS)
         or (len(wanted) >= 6 and wanted[:6] == each[:6])
         for each in known
     )
@@ -68,6 +71,8 @@ def has_name(text: str, name: str) -> bool:
     wanted = re.escape(name.removesuffix("s") if len(name) > 3 else name)
     # "JSON" and "RPC" are both in `jsonrpc2`.
     pattern = rf"(?<![a-z]){wanted}" + (rf"|{wanted}(?![a-z])" if len(name) > 2 else "")
+    # Python is in `py3`.
+    pattern += rf"|\b{re.escape(name[:2])}\d\b"
     return bool(re.search(pattern, text, re.IGNORECASE)) or stem(name) in stems(text)
 
 

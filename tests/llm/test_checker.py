@@ -16,6 +16,7 @@ TITLES = [
     "fastcgi: set up CD",
     "修复五级路由",
     "Use tokens instead of passwords for preview-fg",
+    "Add the exporter that scrapers read",
 ]
 ITEMS = [ItemEvidence(id=n, ref=f"#1{n}", title=title) for n, title in enumerate(TITLES, 1)]
 PROMPT = Prompt(form="project", projects=[ProjectEvidence(item_count=6, items=ITEMS)])
@@ -67,6 +68,9 @@ def checked(*sentences, name=""):
         ("CSV export was rolled back.", [1], "revert"),
         ("CSV export was reverted.", [1], "revert"),
         ("Added CSV export and later removed it.", [1], "revert"),
+        ("Added CSV export, then turned it off again.", [1], "revert"),
+        ("Added the exporter for scrapes.", [11], None),
+        ("Added the exporter for scrapes with a theme picker.", [11], "words that its items lack"),
         ("Removed CSV export.", [1], "opposite"),
         ("FTP now sends passwords.", [2], "opposite"),
         ("Added CSV export.", [6], "words that its items lack"),
