@@ -105,7 +105,7 @@ def facts_in(
         "AND q.last_landed_at <= :landed_by"
     )
     is_outside = "q.last_written_at < :start OR q.first_written_at >= :end"
-    counts = _summed(store, "q.counts", is_whole, parameters)
+    counts = _shapes_in(store, window.repo_ids, is_whole, parameters)
     for repo_id, lines in store.execute(
         f"SELECT repo_id, (SELECT group_concat({_FACTS}, char(10)) FROM {_ITEMS} "
         f"    WHERE {in_batch('i.id')} AND i.written_at >= :start AND i.written_at < :end "
@@ -138,11 +138,8 @@ def facts_in(
 
 def component_sets(store: Store, repo_ids: Collection[int]) -> dict[int, Counter[str]]:
     """Return, for each repository, how many of its items changed each set of components."""
-    stored_or_read = f"coalesce(q.counts, ({_SHAPE_COUNTS}))"
     sets: dict[int, Counter[str]] = defaultdict(Counter)
-    for repo_id, shapes in _summed(
-        store, stored_or_read, "TRUE", {"repos": as_list(repo_ids)}
-    ).items():
+    for repo_id, shapes in _all_shapes(store, repo_ids).items():
         for shape, count in shapes.items():
             if components := shape[1:]:
                 sets[repo_id][components] += count
@@ -204,10 +201,34 @@ def ai_commits_in(store: Store, window: WorkFilter) -> tuple[int, int]:
     return k, int(n)
 
 
-def _summed(
-    store: Store, counts: str, condition: str, parameters: Mapping[str, object]
+def _shapes_in(
+    store: Store, repo_ids: Collection[int], condition: str, parameters: Mapping[str, object]
 ) -> dict[int, Counter[str]]:
-    """Add up by repository the JSON `counts` of the live batches that meet the condition."""
+    """Return `_summed`. If most batches meet the condition, the others are taken from the total."""
+    share = f"SELECT avg(({condition}) IS TRUE) FROM {_COUNTED_BATCHES} WHERE {_IN_REPOS}"
+    if (store.value(share, parameters) or 0) <= 0.5:
+        return _summed(store, condition, parameters)
+    others = _summed(store, f"({condition}) IS NOT TRUE", parameters)
+    total = _all_shapes(store, repo_ids)
+    return {repo_id: total[repo_id] - others[repo_id] for repo_id in repo_ids}
+
+
+def _all_shapes(store: Store, repo_ids: Collection[int]) -> dict[int, Counter[str]]:
+    """Return the shapes of all items, which are added up once in a snapshot. Never change them."""
+    snapshot, repos = store.snapshot_cache, as_list(repo_ids)
+    cached: dict[str, dict[int, Counter[str]]] = (
+        {} if snapshot is None else snapshot.setdefault(_all_shapes, {})
+    )
+    if repos not in cached:
+        cached[repos] = _summed(store, "TRUE", {"repos": repos})
+    return cached[repos]
+
+
+def _summed(
+    store: Store, condition: str, parameters: Mapping[str, object]
+) -> dict[int, Counter[str]]:
+    """Add up by repository the shapes of the live batches that meet the condition."""
+    counts = f"coalesce(q.counts, ({_SHAPE_COUNTS}))"
     source = f"FROM {_COUNTED_BATCHES} WHERE {_IN_REPOS} AND {condition}"
     sums: dict[int, dict[str, int]] = defaultdict(dict)
     for repo_id, encoded in store.execute(f"SELECT repo_id, {counts} {source}", parameters):

@@ -175,9 +175,8 @@ class QualityCounter:
 
     def rate(self, key: str) -> Rate:
         if key == "ai":
-            return Rate(
-                k=len(self.work_for(key, is_counted=True).commits), n=len(self._work.commits)
-            )
+            commits, declared = self._work.commits, self._ai_entry_ids
+            return Rate(k=sum(each.entry_id in declared for each in commits), n=len(commits))
         return self._rate(key, self._scope_counts)
 
     def work_for(self, key: str, *, is_counted: bool) -> Work:
