@@ -181,9 +181,9 @@ class Reader:
             query, choices, is_ambiguous=bool(matches), in_terminal=self.audience.is_terminal
         )
 
-    def search_terms(self) -> list[tuple[int, str]]:
+    def search_terms(self, containing: str = "") -> list[tuple[int, str]]:
         """Return (person id, term) for everyone whom this audience may find."""
-        return people.search_terms(self.store, self._unseen_repo_ids)
+        return people.search_terms(self.store, self._unseen_repo_ids, containing)
 
     def _whole_names(self, query: str) -> list[tuple[int, str]]:
         """Return the id and search term of each person whose whole name is the query.

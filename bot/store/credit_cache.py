@@ -14,7 +14,8 @@ from bot.store.credits import Credit, unedited_credits, with_edits
 
 # Shorter lists are not cached, since reading them takes a few milliseconds.
 MIN_CACHED = 2_000
-_MAX_LISTS = 8
+# In all lists together, which then take about 100 MB.
+_MAX_CREDITS = 250_000
 # Entries expire soon, since generation numbers repeat after a backup is restored.
 _MAX_AGE_SECONDS = 300
 
@@ -59,5 +60,5 @@ def _add_to_cache(key: object, entry: _CacheEntry) -> None:
     with _lock:
         _cache.pop(key, None)
         _cache[key] = entry
-        if len(_cache) > _MAX_LISTS:
+        while len(_cache) > 1 and sum(len(each.credits) for each in _cache.values()) > _MAX_CREDITS:
             del _cache[next(iter(_cache))]

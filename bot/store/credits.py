@@ -56,7 +56,7 @@ class Credit(NamedTuple):
 
     @property
     def entry_id(self) -> int:
-        return (self.batch_id << POSITION_BITS) + self.position
+        return (self.item_id >> POSITION_BITS << POSITION_BITS) + self.position
 
     @property
     def facets(self) -> Facets:

@@ -38,8 +38,9 @@ def people_with_term(store: Store, term: str) -> list[int]:
 
 def authors_in(store: Store, repo_ids: Collection[int], start: int, end: int) -> list[int]:
     """Return the people who wrote a commit in these repositories between the two times."""
-    return store.column(
-        "SELECT DISTINCT person_id FROM identities i WHERE i.id IN (SELECT identity_id "
+    (person_ids,) = store.many_columns(
+        ["DISTINCT person_id"],
+        "FROM identities i WHERE i.id IN (SELECT identity_id "
         "    FROM activity WHERE commits AND repo_id IN (SELECT value FROM json_each(:repos))) "
         "AND EXISTS (SELECT 1 FROM credits c "
         f"   CROSS JOIN live_batches b ON b.id = {batch_of('c.item_id')} "
@@ -47,6 +48,7 @@ def authors_in(store: Store, repo_ids: Collection[int], start: int, end: int) ->
         "    AND b.repo_id IN (SELECT value FROM json_each(:repos)) AND c.helped_id IS NULL)",
         {"repos": as_list(repo_ids), "start": start, "end": end},
     )
+    return person_ids
 
 
 def partners_in(store: Store, item_ids: Collection[int]) -> set[tuple[int, int]]:

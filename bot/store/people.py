@@ -117,15 +117,17 @@ def repos_of(store: Store, person_id: int) -> list[int]:
     )
 
 
-def search_terms(store: Store, unseen_repo_ids: Collection[int]) -> list[tuple[int, str]]:
+def search_terms(
+    store: Store, unseen_repo_ids: Collection[int], containing: str = ""
+) -> list[tuple[int, str]]:
     """Return the terms of everyone who is not hidden and has work outside these repositories."""
     rows = store.many_rows(
         ("person_id", "term"),
-        "FROM person_terms "
-        "WHERE person_id NOT IN (SELECT id FROM people WHERE hidden) AND (?1 = '[]' OR "
+        "FROM person_terms WHERE instr(term, ?2) "
+        "AND person_id NOT IN (SELECT id FROM people WHERE hidden) AND (?1 = '[]' OR "
         "person_id IN (SELECT person_id FROM activity CROSS JOIN identities ON id = identity_id "
         "              WHERE repo_id NOT IN (SELECT value FROM json_each(?1))))",
-        [as_list(unseen_repo_ids)],
+        [as_list(unseen_repo_ids), containing],
     )
     return list(rows)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.analysis.people.common_names import common_words, is_placeholder_name
 
@@ -110,6 +111,7 @@ def are_related(first: Words, second: Words) -> bool:
     return fuzz.ratio(" ".join(sorted(first)), " ".join(sorted(second))) >= 70
 
 
+@lru_cache(maxsize=16_384)
 def sort_key(name: str) -> str:
     """Return a key for alphabetical order that ignores case, accents, script and punctuation."""
     return " ".join(words(name)) or name

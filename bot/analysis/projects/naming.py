@@ -34,7 +34,7 @@ _VERBS_FOLLOW = word_set("and to , don t not when by")
 Key = tuple[str, ...]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def subject_stems(title: str) -> frozenset[str]:
     """Return the stems of what a title is about, without its verb and generic words."""
     read = read_title(title)

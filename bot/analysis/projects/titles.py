@@ -94,7 +94,7 @@ def chore_of_scope(scope: str) -> str:
     return _CHORE_OF_SCOPE.get(scope.partition("/")[0].lower(), "")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def read_title(title: str) -> Title:
     whole = text = printable(title)
     scope = chore = ""

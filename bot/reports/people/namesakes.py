@@ -29,7 +29,10 @@ def distinct_names(shown: Iterable[Person]) -> dict[int, str]:
 def told_apart(shown: Sequence[Person]) -> list[Person]:
     """Return the people in the same order, under their distinct names."""
     names = distinct_names(shown)
-    return [person._replace(name=names[person.id]) for person in shown]
+    return [
+        each if each.name == names[each.id] else each._replace(name=names[each.id])
+        for each in shown
+    ]
 
 
 def names_in_order(shown: Sequence[Person]) -> list[str]:
@@ -67,8 +70,8 @@ def others_called(reader: Reader, query: str, found: Person) -> list[Person]:
     longest = max(asked, key=len)
     person_ids = {
         person_id
-        for person_id, term in reader.search_terms()
-        if longest in term and "@" not in term and asked.issubset(term.split())
+        for person_id, term in reader.search_terms(containing=longest)
+        if "@" not in term and asked.issubset(term.split())
     }
     return [each for each in reader.alphabetical(person_ids - {found.id}) if not each.is_bot]
 

@@ -14,7 +14,7 @@ from bot.store.hiding import hidden_identities_and_logins
 # What stands in place of a commit's subject that may not be shown.
 WITHHELD = "(withheld)"
 Commits = TypeVar("Commits", bound=Sequence[Credit])
-_MAX_VERDICTS = 100_000
+_MAX_VERDICTS = 250_000
 
 
 class PrivacyFilter:

@@ -24,7 +24,7 @@ _LINES = attrgetter("lines")
 # No project takes the name of one of this many first ones. Checking all would mean naming all.
 _DISTINCT_NAMES = 8
 # Each click on a profile reads all its titles again.
-_routine_of = lru_cache(maxsize=100_000)(routine_of)
+_routine_of = lru_cache(maxsize=250_000)(routine_of)
 
 
 @dataclass
