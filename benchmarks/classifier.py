@@ -9,15 +9,18 @@ The method and results are in docs/measurements.md, under "Classifier".
 
 import argparse
 import json
+import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.analysis.kinds import UNSURE_BELOW, Change, Classifier, Verdict
+from bot.analysis.kinds import UNSURE_BELOW, Change, Classifier, Example, Verdict, adapt
 from bot.analysis.kinds.model import MODEL_FILE, shipped_weights
 from bot.core.records import KINDS, FileChange, Kind
+
+OWN_COMMITS = 400
 
 
 class Labelled(NamedTuple):
@@ -75,6 +78,26 @@ def report(path: Path) -> None:
     print("  decided by", dict(Counter(verdict.source for verdict in verdicts)))
 
 
+def report_with_own_history(path: Path) -> None:
+    """Print the macro-F1 before and after learning from some of each repository's commits."""
+    commits = read_labelled(path)
+    truth: list[Kind] = []
+    before: list[Verdict] = []
+    after: list[Verdict] = []
+    for repo in sorted({commit.repo for commit in commits} - {""}):
+        own = [commit for commit in commits if commit.repo == repo]
+        random.Random(0).shuffle(own)
+        learned, rest = own[:OWN_COMMITS], own[OWN_COMMITS:]
+        adaptation = adapt(Example(c.change.subject, [c.change], "", (), c.kind) for c in learned)
+        changes = [commit.change for commit in rest]
+        truth += [commit.kind for commit in rest]
+        before += map(Classifier().classify, changes)
+        after += map(Classifier(adaptation=adaptation).classify, changes)
+    if truth:
+        old, new = (sum(f1(truth, each, kind) for kind in KINDS) / 3 for each in (before, after))
+        print(f"  learning from {OWN_COMMITS} own commits: macro-F1 {old:.3f} to {new:.3f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
@@ -86,6 +109,7 @@ def main() -> None:
     shipped_weights(False)
     for path in paths:
         report(path)
+        report_with_own_history(path)
 
 
 if __name__ == "__main__":

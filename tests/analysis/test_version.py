@@ -13,7 +13,7 @@ from tests.support.repos import ADA, BEN, CHO
 # Add a line for each new version. The line of a released version never changes.
 RESULTS = {
     1: "1c8fb284bdc229a5",
-    2: "801f7305a5c483c5",
+    2: "1b354766a896fbee",
 }
 DERIVED = """
     SELECT title, kind, kind_source, round(confidence, 3), reason, grouped_by, pull_number, ticket,

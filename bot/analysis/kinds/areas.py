@@ -5,8 +5,11 @@ from collections.abc import Iterable, Sequence
 from bot.analysis.commits.paths import role_of
 from bot.analysis.kinds.diff_features import MAX_FILES
 from bot.analysis.kinds.prefixes import Label, read_labels, read_type
+from bot.analysis.patterns import word_set
 from bot.core.records import FileChange
 
+# Others, such as `style:` and `perf:`, are types even among areas, unless the code bears their name.
+_USUAL_AREAS = word_set("build feature features release test testing")
 _MIN_AREA_SUBJECTS = 5
 # Even where most subjects name areas, some contributors write `fix:`.
 _MIN_AREAS_PER_TYPE = 4
@@ -36,6 +39,7 @@ def names_area(label: Label, files: Sequence[FileChange], among_areas: bool) -> 
     if not label.may_be_area:
         return False
     name = label.name.lower()
+    among_areas = among_areas and name in _USUAL_AREAS
     balance = 0
     for path, added, deleted in files[:MAX_FILES]:
         role = role_of(path)

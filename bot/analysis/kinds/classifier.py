@@ -58,6 +58,9 @@ class Classifier:
         if len(commits) == 1:
             subject = subjects[0]
             verdict = self._signal(subject, files, branch, labels, among_areas)
+            # The usual title of a squash, which is its subject without the number, adds nothing.
+            if not self._rules and subject.startswith(f"{title} (#"):
+                return verdict or commits[0]
             if own_title and not (verdict and verdict.source == "rule"):
                 titled = self._signal(own_title, files, branch, labels, among_areas)
                 if titled and (verdict is None or titled.source in ("rule", "prefix")):

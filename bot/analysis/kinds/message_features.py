@@ -12,11 +12,11 @@ from bot.analysis.kinds.prefixes import statement_start
 from bot.analysis.kinds.synonyms import SYNONYM_GROUPS, UPKEEP_GROUPS
 
 MAX_SUBJECT_WORDS = 24
-MAX_BODY_WORDS = 40
+MAX_BODY_WORDS = 32
 
 _MAX_AREA_WORDS = 4
 _MAX_BYTES_PER_CHARACTER = 1.3
-_MAX_BODY_LENGTH = 10 * MAX_BODY_WORDS
+_MAX_BODY_LENGTH = 8 * MAX_BODY_WORDS
 _FILLER = re.compile(r".|[#\d].*|an|and|as|at|be|by|for|from|in|is|it|of|on|or|that|the|to|with")
 _NOISE = re.compile(r"https?://\S+|\(#\d+\)")
 # A literal first character is found much faster than the start of a line.
@@ -59,6 +59,9 @@ class _Word(NamedTuple):
     area: int
 
 
+_NO_WORDS = ((),) * len(_Word._fields)
+
+
 class MessageFeatures:
     """The words of a message. The names of its features begin with a small letter.
 
@@ -77,33 +80,30 @@ class MessageFeatures:
             # A letter of another script takes two bytes or more.
             len(statement.encode("utf-8", "replace")) < _MAX_BYTES_PER_CHARACTER * len(statement)
         )
-        self.area_words: list[str] = (
-            _WORD.findall(_TICKET.sub("", area.lower()))[:_MAX_AREA_WORDS] if area else []
-        )
+        self.area_words, area_groups, area_keys = _read_area(area)
         self.body_keys, body_fix = _read_body(body) if body else (set(), 0)
 
-        read = list(map(_word, self.words))
-        in_area = list(map(_word, self.area_words))
+        stems, groups, own, pair_starts, firsts, lasts, _ = (
+            zip(*map(_word, self.words), strict=True) if self.words else _NO_WORDS
+        )
         # The synonym groups of the subject's words, in order, and that of its first word.
-        self.groups = tuple({word.group: None for word in in_area + read if word.group})
-        self.verb_group = read[0].group if read else ""
+        self.groups: tuple[str, ...] = tuple(dict.fromkeys(filter(None, area_groups + groups)))
+        self.verb_group: str = groups[0] if groups else ""
         self.summary, group_keys = _read_groups(self.verb_group, self.groups)
         style_keys = _style_keys(
-            min(len(read), 12) // 2,
+            min(len(stems), 12) // 2,
             _CODE.search(statement) is not None,
             subject[:1].isupper(),
             statement.rstrip().endswith("."),
-            bool(read) and self.words[0].endswith("ed"),
+            bool(stems) and self.words[0].endswith("ed"),
             "fix" in self.groups,
             body_fix,
             bool(self.body_keys),
         )
-        self.subject_keys = keys = {*group_keys, *style_keys}
-        if read:
-            stems, _, own, pair_starts, _, _, _ = zip(*read, strict=True)
-            keys.update(own, map(crc32, stems[1:], pair_starts), (read[0].first, read[-1].last))
-        for word in in_area:
-            keys.update((word.key, word.area))
+        pairs = map(crc32, stems[1:], pair_starts)
+        self.subject_keys: set[int] = set(
+            chain(group_keys, style_keys, area_keys, own, pairs, firsts[:1], lasts[-1:])
+        )
 
 
 def keys_of_word(word: str, is_first: bool) -> tuple[int, ...]:
@@ -132,6 +132,15 @@ def _word(word: str) -> _Word:
         crc32(b"z " + encoded),
         crc32(b"a " + encoded),
     )
+
+
+@lru_cache(maxsize=10_000)
+def _read_area(area: str) -> tuple[list[str], tuple[str, ...], tuple[int, ...]]:
+    """Return the words of a subject's prefix, their synonym groups and their features."""
+    words = _WORD.findall(_TICKET.sub("", area.lower()))[:_MAX_AREA_WORDS]
+    read = list(map(_word, words))
+    keys = tuple(key for word in read for key in (word.key, word.area))
+    return words, tuple(word.group for word in read), keys
 
 
 @lru_cache(maxsize=10_000)
@@ -180,7 +189,7 @@ def _read_body(body: str) -> tuple[set[int], int]:
 
 @lru_cache(maxsize=50_000)
 def _body_keys(word: bytes) -> tuple[int, ...]:
-    if len(word) < 2:
+    if _FILLER.fullmatch(word.decode()):
         return ()
     root = stem(word.decode())
     key = crc32(f"b {root}".encode())

@@ -45,7 +45,9 @@ def corrected(verdict: Verdict, features: Features) -> Verdict:
             return Verdict(kind, _UNSURE, "keyword", f'the subject says "{verb}"')
         is_large = diff.added >= max(_MIN_LARGE_ADDITION, 3 * diff.deleted)
         if is_large and "fix" not in message.groups:
-            is_addition = message.verb_group == "add" or _INTERFACE.search(message.statement)
+            is_addition = message.verb_group == "add" or (
+                message.verb_group != "guard" and _INTERFACE.search(message.statement)
+            )
             if is_addition and _REPAIR_GROUPS.isdisjoint(message.groups):
                 reason = "it is mostly new code, and its subject names no fault"
                 return Verdict("feature", _UNSURE, "keyword", reason)

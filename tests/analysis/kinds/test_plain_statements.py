@@ -48,7 +48,6 @@ def test_deprecating_or_removing_an_option_is_no_bug(subject, body, files):
     [
         "Add a flag to skip the check when the cache is empty",
         "cli: --strict, to reject missing or duplicate keys",
-        "Don't retry when the no-retry flag is given",
     ],
 )
 def test_much_new_code_for_a_flag_is_a_feature(subject, body):
@@ -70,7 +69,7 @@ def test_a_change_to_tests_or_ci_alone_is_upkeep(subject, path):
 
 
 def test_much_new_code_is_a_sure_bug_only_if_the_subject_says_fix():
-    guessed = classify(Change(f"Prevent a crash on empty input\n\n{FAULTS}", LARGE))
+    guessed = classify(Change(f"Don't retry when the flag is off\n\n{FAULTS}", LARGE))
     stated = classify(Change(f"Fix a crash on empty input\n\n{FAULTS}", LARGE))
     assert guessed.kind == stated.kind == "bug"
     assert guessed.confidence < UNSURE_BELOW <= stated.confidence

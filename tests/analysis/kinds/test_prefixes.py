@@ -2,8 +2,10 @@ import pytest
 
 from bot.analysis.items.revert_messages import revert_targets
 from bot.analysis.items.subjects import read_subject
+from bot.analysis.kinds.areas import names_area
 from bot.analysis.kinds.prefixes import is_revert, read_labels, read_type
 from bot.analysis.projects.titles import read_title
+from bot.core.records import FileChange
 
 
 @pytest.mark.parametrize(
@@ -46,3 +48,19 @@ def test_a_statement_has_no_labels(subject):
 def test_revert_as_a_noun_undoes_nothing(subject, expected):
     assert is_revert(subject) == expected
     assert (revert_targets(subject, "") is not None) == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "path", "expected"),
+    [
+        ("release: sign packages", "dist/sign.go", True),
+        ("release(dist): sign packages", "dist/sign.go", False),
+        ("style: space the lines evenly", "core/add.py", False),
+        ("style: inherit margins", "components/style/margins.rs", True),
+        ("docs: explain retries", "client/retry.go", False),
+        ("docs: render tables", "cmd/docs.go", True),
+        ("test: cover retries", "client/retry_test.go", False),
+    ],
+)
+def test_among_areas_a_type_may_name_the_changed_code(subject, path, expected):
+    assert names_area(read_type(subject), [FileChange(path, 9, 0)], among_areas=True) == expected
