@@ -8,7 +8,7 @@ from bot.analysis.kinds.prefixes import Label, read_labels, read_type
 from bot.analysis.patterns import word_set
 from bot.core.records import FileChange
 
-# Others, such as `style:` and `perf:`, are types even among areas, unless the code bears their name.
+# Others, such as `style:` and `perf:`, are types even among areas, unless a path has their name.
 _USUAL_AREAS = word_set("build feature features release test testing")
 _MIN_AREA_SUBJECTS = 5
 # Even where most subjects name areas, some contributors write `fix:`.
