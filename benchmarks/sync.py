@@ -55,13 +55,16 @@ def measure(*command: str | Path, timeout: float = inf, count: bool = False) -> 
         return Run(seconds, peak / 1024, status, sum(1 for _ in output))
 
 
-def _kilobytes(pid: int) -> int:
+def _kilobytes(pid: int, parent_command: bytes | None = None) -> int:
     total = 0
     with suppress(OSError):
+        # Until a new child runs its own program, it shows its parent's memory as its own.
+        if (command := Path(f"/proc/{pid}/cmdline").read_bytes()) == parent_command:
+            return 0
         status = Path(f"/proc/{pid}/status").read_text().splitlines()
         total += sum(int(line.split()[1]) for line in status if line.startswith("RssAnon"))
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(_kilobytes(int(child)) for child in children.read_text().split())
+            total += sum(_kilobytes(int(child), command) for child in children.read_text().split())
     return total
 
 

@@ -143,6 +143,14 @@ class AnalysisPool:
         # How many jobs may be under way before the oldest is collected.
         self.depth = 0
 
+    def expect(self, commits: int) -> None:
+        """Leave a long history to the workers from its start.
+
+        Otherwise this process would fill caches that only take up memory once they take over.
+        """
+        if commits >= 2 * MIN_COMMITS_FOR_WORKERS:
+            self._commits += commits
+
     def start(self, job: MonthJob) -> Callable[[], BatchRows]:
         """Start a job, and return a function that waits for its result."""
         if self._commits < MIN_COMMITS_FOR_WORKERS or not WORKERS:

@@ -124,6 +124,8 @@ def _sync(
             dropped.update(old_shas - new_shas)
 
     publication.announce_reanalysis(repo, progress)
+    if rebuild or not before.head:
+        publication.expect(by_month.size)
     progress.begin(repo.name, by_month.size)
     contents = ContentReader(store, git, repo.id if extends else None)
     _read_months(

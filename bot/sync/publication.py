@@ -107,6 +107,10 @@ class Publication:
         count = count_of(len(months), "month")
         progress.note(f"{repo.name}: analysing {count} again, because {cause}.")
 
+    def expect(self, commits: int) -> None:
+        """Prepare to stage about this many commits."""
+        self._pool.expect(commits)
+
     def stage(self, repo: Repo, month: str, landings: Sequence[Landing]) -> None:
         """Analyse a month whose commits are all stored."""
         store, version = self._store, self._analysis_version(repo)

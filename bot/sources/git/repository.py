@@ -37,6 +37,9 @@ from bot.sources.git.tags import TAG_FORMAT, TAGS, GitTag, parse_tags
 _MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 250, 6_000
 # Each takes about 100 MB.
 _MAX_PROCESSES = 4
+# From this many commits the sync needs more memory itself, so git gets half its usual cache.
+_MIN_LONG_HISTORY = 150_000
+_SMALL_CACHE = ["-c", "core.deltaBaseCacheLimit=48m"]
 _FETCH_SECONDS = 600
 _LISTED_SHA = re.compile(r"^[ \t]*([0-9a-f]{7,64})\b", re.MULTILINE)
 
@@ -119,11 +122,12 @@ class GitRepository:
         started: deque[tuple[list[str], Future[tuple[IO[bytes], bool]]]] = deque()
         processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
         batches = _batches(shas, at_most, 2 * processes)
+        config = _SMALL_CACHE if at_most >= _MIN_LONG_HISTORY else []
         pool = ThreadPoolExecutor(processes)
         try:
             while True:
                 for batch in islice(batches, 2 * processes - len(started)):
-                    started.append((batch, pool.submit(self._diff, batch, _WITH_LINES)))
+                    started.append((batch, pool.submit(self._diff, batch, _WITH_LINES, config)))
                 if not started:
                     return
                 batch, future = started.popleft()
@@ -223,7 +227,9 @@ class GitRepository:
         path = folders.partition(b" tree " + tree + b"\t")[2].partition(b"\0")[0]
         return clean_line(path, MAX_SUBJECT)
 
-    def _diff(self, shas: Sequence[str], detail: Sequence[str]) -> tuple[IO[bytes], bool]:
+    def _diff(
+        self, shas: Sequence[str], detail: Sequence[str], config: Sequence[str] = ()
+    ) -> tuple[IO[bytes], bool]:
         """Return the output of `git diff-tree`, and whether git finished.
 
         The output is in a file, so that git never blocks on a full pipe.
@@ -231,7 +237,7 @@ class GitRepository:
         output = tempfile.TemporaryFile()  # noqa: SIM115 - the reader closes it
         finished = True
         try:
-            command = [*_DIFF_TREE, f"--format={FORMAT}", *detail]
+            command = [*config, *_DIFF_TREE, f"--format={FORMAT}", *detail]
             # The caller's work on each commit runs on one core, so it must not wait for one.
             self._run(
                 command, stdin="\n".join([*shas, ""]).encode(), output=output, background=True
