@@ -19,6 +19,7 @@ _NOT_PROSE = re.compile(
     |^\s*(?:\#+\ |\#[a-z]|h\d\.\ |\||[-*]\ \[[ x]\])  # a heading, a directive, a table, a checklist
     |^\s*(?:fix|close|resolve|update|ref)\w*:?\ \S*\d\W*$  # only a reference
     |[;{}]\s*$|\s[:+=!-]?=\s|\w\(.*\):\s*$  # a statement
+    |\w=["']|\s\|\s|\\\s*$               # a shell command
     |^\s*(?:import|from)\ [\w.]+(?:\ import\ .*)?$|^\s*\S+\(.*\)\s*$""",
     re.VERBOSE | re.IGNORECASE,
 )

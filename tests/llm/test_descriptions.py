@@ -165,6 +165,7 @@ def test_a_text_from_a_restricted_ticket_reaches_only_its_audience(
         ("It hung.\n<details>\nstack trace\n</details>\n<pre>CODE", "It hung."),
         ("h2. Why\nIt hung. {noformat}CODE{noformat}\n||a||b||", "It hung."),
         ("It hung.\n@@ -1 +1 @@\n context of a diff", "It hung."),
+        ("It hung.\n  seq 9 | sort\n  MODE='fast' run\n  run --all \\", "It hung."),
         ("word " * 118 + "Okafor-Lovelace", "word " * 117 + "word…"),
         ("修" * 700, "修" * (MAX_LENGTH - 1) + "…"),
     ],
