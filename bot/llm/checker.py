@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from bot.analysis.projects.titles import printable
 from bot.analysis.projects.word_lists import FUNCTION_WORDS
 from bot.llm import word_classes, words
-from bot.llm.new_facts import evidence_of, has_new_reference, new_facts
+from bot.llm.new_facts import Evidence, evidence_of, has_new_reference, new_facts
 from bot.reports.narratives.prompt import MAX_SENTENCES, ItemEvidence, Prompt, Reply, Sentence
 
 _MAX_SENTENCE_LENGTH, _MAX_NAME_LENGTH = 320, 60
@@ -43,6 +43,7 @@ _REPLACEMENTS = [
     )
 ]
 _NEXT_ACTION = re.compile(r"(?:,|\band|\bthen) (?:\w+ed|made|wrote|built|set) (?!\w+ and )")
+_DEFINITION = re.compile(r"(?:\S+ ){1,3}(?:is an?|aims to|provides an?) ")
 _PERSON = re.compile(r"\b(?:author|engineer|developer|programmer|contributor)s?\b", re.IGNORECASE)
 
 
@@ -94,8 +95,12 @@ def faults(prompt: Prompt, sentence: Sentence) -> Iterator[str]:
         return
     items = [known[number] for number in dict.fromkeys(sentence.items)]
     evidence = evidence_of(prompt, items)
-    if has_new_reference(sentence.text, evidence):
+    if has_new_reference(sentence.text, f"{evidence.own} {evidence.context}"):
         yield "reference"
+    if _tells_another_item(text, evidence, [known[n] for n in known.keys() - sentence.items]):
+        yield "wrong item"
+    if _DEFINITION.match(text):
+        yield "not about the work"
     if _misstates_revert(text, items):
         yield "revert"
     if not evidence.is_foreign and (_turns_around(text, items) or _swaps(text, items)):
@@ -112,6 +117,13 @@ def _tidied(sentence: Sentence) -> Sentence:
     """Return the sentence on one line, without the ids or references that it put in brackets."""
     text = _CITATION.sub("", printable(sentence.text)[: 2 * _MAX_SENTENCE_LENGTH])
     return Sentence(text=text, items=list(dict.fromkeys(sentence.items)))
+
+
+def _tells_another_item(text: str, evidence: Evidence, others: list[ItemEvidence]) -> bool:
+    """Return whether the title of an item that it does not cite has all its words."""
+    said = words.stems(text) - words.stems_of_class(FUNCTION_WORDS)
+    is_supported = said <= words.stems(evidence.own)
+    return not is_supported and any(said <= words.stems(each.title) for each in others)
 
 
 def _misstates_revert(text: str, items: list[ItemEvidence]) -> bool:

@@ -81,7 +81,8 @@ def new_facts(text: str, evidence: Evidence, *, is_name: bool = False) -> Iterat
     own, given = evidence.own, f"{evidence.own} {evidence.context}"
     if any(mark not in own for mark in _MARKUP.findall(text)) or "://" in text:
         yield "link or markup"
-    if has_new_reference(text, evidence):
+    # The items' own references are added as links, and have no place in the text.
+    if has_new_reference(text, own):
         yield "reference"
     counts = evidence.counts & words.numbers(" ".join(_COUNT.findall(text)))
     if words.numbers(_REFERENCE.sub("", text)) - words.numbers(own) - counts:
@@ -118,9 +119,8 @@ def new_facts(text: str, evidence: Evidence, *, is_name: bool = False) -> Iterat
         yield "words that its items lack"
 
 
-def has_new_reference(text: str, evidence: Evidence) -> bool:
-    known = _REFERENCE.findall(f"{evidence.own} {evidence.context}")
-    return not set(known).issuperset(_REFERENCE.findall(text))
+def has_new_reference(text: str, source: str) -> bool:
+    return not set(_REFERENCE.findall(source)).issuperset(_REFERENCE.findall(text))
 
 
 def _has_new_subject(text: str, evidence: Evidence, own: set[str]) -> bool:

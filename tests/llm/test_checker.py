@@ -73,7 +73,9 @@ def checked(*sentences, name=""):
         ("Added the exporter for scrapes with a theme picker.", [11], "words that its items lack"),
         ("Removed CSV export.", [1], "opposite"),
         ("FTP now sends passwords.", [2], "opposite"),
-        ("Added CSV export.", [6], "words that its items lack"),
+        ("Added CSV export.", [6], "wrong item"),
+        ("CSV export is an option.", [1], "not about the work"),
+        ("Added CSV export in #11.", [1], "reference"),
         *(
             (
                 f"Added CSV export with a choice of delimiter{more}.",
