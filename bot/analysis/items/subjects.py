@@ -30,7 +30,7 @@ _RELEASE = re.compile(
     r"(?:$|:? ?v?\d)|v?\d+(?:\.\d+)+\S*(?: release)?$|bump(?:ed)? (?:the )?version)",
     re.IGNORECASE,
 )
-
+_UPGRADE = re.compile(r"\bbump|\bto \d+\.\d")
 
 _FILLER = word_set("""
     a about after all also an and another any are as at be been before better but by can do does
@@ -107,8 +107,8 @@ def read_subject(subject: str) -> ParsedSubject:
         role = SubjectRole.REVIEW
     else:
         role = SubjectRole.STANDALONE if words else _role_without_content(tokens)
-    if area and role is SubjectRole.FOLLOW_UP:
-        # "cmake: formatting" is a small change, but it says where.
+    if role is SubjectRole.FOLLOW_UP and (area or (len(tokens) > 1 and _UPGRADE.search(text))):
+        # "cmake: formatting" is a small change, but it says where. "Bump ruff" is no run of ruff.
         role = SubjectRole.SUPPORTING
     stems = frozenset([word[:_STEM_LENGTH].removesuffix("s") for word in words])
     return ParsedSubject(role, area, stems, tokens, names_release)

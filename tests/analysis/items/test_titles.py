@@ -29,13 +29,15 @@ def test_a_merged_pull_request(branch, given, subjects, title):
         ("wip (#7)", "* wip\n\n* Write rows\n\n* nit", "Write rows"),
         ("Fix lint (#7)", "* Write rows", "Write rows"),
         ("Fix lint (#7)", "* Fix lint\n\n* clippy", "Fix lint"),
+        ("Bump ruff from 0.1 to 0.2 (#7)", "- [Release notes](x)", "Bump ruff from 0.1 to 0.2"),
+        ("Update mypy to 1.2 (#7)", "* Silence two warnings", "Update mypy to 1.2"),
         ("fixup! Write rows", "", "Write rows"),
         ("", "Write rows\nand more", "Write rows"),
         (" ", "", "Change export.py"),
         ("(#7)", "", "Change export.py"),
         ("x" * 9999, "", "x" * 249 + "…"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_single_commit(subject, body, title):
     month = Month()
