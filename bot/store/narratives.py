@@ -26,10 +26,12 @@ def summary_tickets(store: Store, decision_id: int) -> set[str]:
 def decisions_version(store: Store) -> str:
     """Return a value that changes when a queued prompt may no longer be sent.
 
-    That is when anything is decided or undone, a ticket is withdrawn, or rewrites are cleared.
+    That is when anything is decided or undone, a ticket is withdrawn, a repository is removed, or
+    rewrites are cleared.
     """
     decided = store.value("SELECT coalesce(max(id), 0) || ' ' || count(undone_at) FROM decisions")
-    return f"{decided} {withdrawals(store)} {store.meta('rewrites_cleared')}"
+    removed = store.column("SELECT id FROM repos WHERE removed ORDER BY id")
+    return f"{decided} {withdrawals(store)} {removed} {store.meta('rewrites_cleared')}"
 
 
 def model_reply(store: Store, key: str, until: int | None = None) -> str | None:

@@ -182,6 +182,13 @@ def test_what_was_withheld_since_it_was_read_is_not_sent(contribot, model, shas)
     assert model.requests == []
 
 
+def test_a_repository_that_was_removed_since_it_was_read_is_not_sent(contribot, model):
+    narrative(contribot)
+    contribot("repos", "remove", "acme/engine")
+    rewrite_pending(load_settings())
+    assert model.requests == []
+
+
 def test_nothing_read_before_the_cache_was_cleared_comes_back(contribot, model):
     narrative(contribot)
     with open_store(contribot.db) as store:
