@@ -33,6 +33,7 @@ from bot.slack.runtime.directory import Directory
 from bot.slack.setup.manifest import app_manifest
 from bot.store import Store, batches, deliveries, open_store, people, repos, subscriptions
 from bot.store.backups import back_up
+from bot.store.hiding import may_hide_or_withhold
 from bot.sync.all_repos import Failed, describe
 from bot.sync.child_process import add_in_child_process
 from bot.sync.run import run_sync
@@ -62,6 +63,12 @@ def try_session(
         if copy_db:
             startup.stage("Copying the database")
             _copy_without_subscriptions(settings.db, temporary.db)
+        elif settings.llm_url and may_hide_or_withhold(settings.db):
+            temporary = temporary.model_copy(update={"llm_url": ""})
+            startup.note(
+                f"The language model is not used, since it could be sent what {settings.db} hides "
+                f"or withholds: to use it, add --db {settings.db}."
+            )
         if sources:
             startup.stage(
                 "Looking for the repositories" if sources[1:] else "Looking for the repository"

@@ -1,11 +1,14 @@
 """Work out who is hidden, from the decisions to hide and unhide."""
 
+import sqlite3
 from collections.abc import Collection
+from pathlib import Path
 
 from bot.core.forge_records import bare_login
 from bot.core.records import Identity
 from bot.store import decisions, members, people, pull_requests, slack_directory
 from bot.store.connection import Store
+from bot.store.files import connect_read_only
 from bot.store.forgotten import forgotten_number
 from bot.store.pull_requests import Login
 
@@ -109,6 +112,21 @@ def _members_hidden_for(store: Store, identities: Collection[Identity]) -> dict[
             else:
                 member_ids.add(decision.value)
     return hiding
+
+
+def may_hide_or_withhold(database: Path) -> bool:
+    """Return whether the database hides or withholds anything, or cannot be read to find out.
+
+    The file is left as it is, even if it has an earlier format.
+    """
+    if not database.exists():
+        return False
+    query = "SELECT 1 FROM people WHERE hidden UNION ALL SELECT 1 FROM item_edits WHERE withheld"
+    try:
+        with connect_read_only(database) as connection:
+            return connection.execute(query).fetchone() is not None
+    except (sqlite3.Error, OSError):
+        return True
 
 
 def hidden_logins(store: Store) -> list[Login]:
