@@ -57,3 +57,11 @@ def test_reviews_are_credited_and_a_failed_sync_is_named(repo, contribot):
     contribot.error("sync")
     page = contribot("digest", "--month", "2025-04")
     assert "No work is known for April 2025" in page and "acme/engine could not be synced" in page
+
+
+def test_a_list_that_names_no_kinds_does_not_doubt_them(repo, contribot):
+    repo.commit("Gears turn the other way (#1)", {"src/gears.py": 300}, date="2025-03-02")
+    contribot("sync", repo.path)
+    assert [item["unsure"] for item in contribot.json(*MARCH)["changes"]] == [True]
+    for form in ("text", "markdown", "html"):
+        assert "kind unsure" not in contribot(*MARCH, "--format", form)
