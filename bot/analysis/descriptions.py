@@ -25,7 +25,10 @@ _NOT_PROSE = re.compile(
 )
 _MARKUP = re.compile(r"!\[[^\]]*\]\([^)]*\)|(?<=\])\([^)]*\)|</?[a-z]+(?: [^<>]*)?/?>|\[~[^\]]*\]")
 _ADDRESS = re.compile(
-    r"\b[a-z]{2,10}://\S+|\bwww\.\S+|<?[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}>?", re.I
+    r"\b[a-z]{2,10}://\S+|\bwww\.\S+|<?[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}>?"
+    # The end of a long title may have been cut off in the middle of an address.
+    r"|<?[\w.+-]{1,64}@[\w.-]{0,100}(?=…)",
+    re.I,
 )
 
 

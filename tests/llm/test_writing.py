@@ -182,6 +182,13 @@ def test_what_was_withheld_since_it_was_read_is_not_sent(contribot, model, shas)
     assert model.requests == []
 
 
+def test_an_address_that_a_long_title_is_cut_in_is_not_sent(repo, contribot, model):
+    repo.commit(f"feat: {'send reports ' * 7}to zq.keeper@warehouse.example.com", {"mail/a.py": 90})
+    contribot("sync", repo.path)
+    contribot("narrate", "ada")
+    assert "send reports" in str(model.requests) and "zq.keeper" not in str(model.requests)
+
+
 def test_a_repository_that_was_removed_since_it_was_read_is_not_sent(contribot, model):
     narrative(contribot)
     contribot("repos", "remove", "acme/engine")
