@@ -72,7 +72,7 @@ class ItemAnalyser:
 
 def as_change(commit: Commit) -> Change:
     message = f"{commit.subject}\n\n{commit.body}" if commit.body else commit.subject
-    return Change(message, commit.files)
+    return Change(message, commit.files, contents=commit.contents)
 
 
 def _as_item(work: WorkItem) -> Item:

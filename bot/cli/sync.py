@@ -53,6 +53,7 @@ def sync(
     from bot.cli.progress import TerminalProgress
     from bot.store import open_store, repos
     from bot.sync.child_process import unwinding_on_sigterm
+    from bot.sync.learning import suggest_learning
     from bot.sync.repo_sections import section_warnings
     from bot.sync.run import Failed, OrgChoice, run_sync
 
@@ -75,12 +76,16 @@ def sync(
             "--include, --exclude and --forks choose within --org NAME or --group PATH: add one."
         )
     settings = settings_from(db, config)
+    is_first = not settings.db.exists()
     with unwinding_on_sigterm(), closing(TerminalProgress()) as progress:
         results = run_sync(settings, progress, sources or (), name, choice, rebuild=rebuild)
         if settings.repos and settings.db.exists():
             with open_store(settings.db) as store:
                 for sentence in section_warnings(settings, repos.all_repos(store)):
                     progress.note(f"Warning: {sentence}")
+        if is_first and settings.db.exists():
+            with open_store(settings.db) as store:
+                suggest_learning(store, settings, progress)
     if any(isinstance(result, Failed) for result in results):
         raise typer.Exit(1)
 

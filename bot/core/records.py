@@ -36,6 +36,8 @@ class FileContent(NamedTuple):
     language: str = ""
     # Of a notebook: the lines added and deleted in its cells, without their output.
     written_lines: int | None = None
+    # Of a changelog or changeset: the kind of the entry that the commit adds.
+    entry_kind: Kind | None = None
 
     @property
     def is_output(self) -> bool:

@@ -15,7 +15,8 @@ _IN_REPOS = "b.repo_id IN (SELECT value FROM json_each(:repos))"
 _REVIEWED_BY = re.compile(r"^reviewed-by:[^<>\n]*<([^<>\n]+)>", re.IGNORECASE | re.MULTILINE)
 # A commit that only moves files has no lines to tell by.
 _HAS_EXCLUDED_FILES = (
-    "k.excluded_lines OR NOT k.lines OR EXISTS (SELECT 1 FROM file_contents WHERE commit_id = c.id)"
+    "k.excluded_lines OR NOT k.lines "
+    "OR EXISTS (SELECT 1 FROM file_contents WHERE commit_id = c.id AND entry_kind IS NULL)"
 )
 
 

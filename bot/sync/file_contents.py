@@ -17,6 +17,7 @@ from bot.core.records import FileContent, ReadCommit
 from bot.sources.git import GitRepository
 from bot.sources.git.blobs import Blobs, DiffFiles, has_new_path, is_executable, is_plain_rename
 from bot.store import Store, file_contents
+from bot.sync.changelogs import read_entries
 
 _MIN_LARGE_CHANGE = 300
 # Git writes whole files to a temporary file, so it is given only this many at once.
@@ -74,6 +75,13 @@ class ContentReader:
             if path in since and since[path] <= index
         )
         found += self._read_notebooks(notebooks)
+        # A file has one row, and the entries of a generated changelog are nobody's statement.
+        taken = {(index, content.path) for index, content in found}
+        found += [
+            (index, content)
+            for index, content in read_entries(self._git, diffs)
+            if (index, content.path) not in taken
+        ]
 
         contents: dict[int, list[FileContent]] = {}
         for index, content in found:

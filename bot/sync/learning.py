@@ -44,6 +44,15 @@ def learn_from_new_tags(store: Store, settings: Settings, progress: Progress) ->
         )
 
 
+def suggest_learning(store: Store, settings: Settings, progress: Progress) -> None:
+    """Say that there are enough explicit signals to learn from, which a sync leaves unused."""
+    if settings.learn and (count := training_examples.count_signalled(store)) >= SIGNAL_STEP:
+        progress.note(
+            f"{count:,} items state their kind, as with `fix:`. Run `contribot learn` to improve "
+            "the guesses about the others from them."
+        )
+
+
 def learn(store: Store, settings: Settings, progress: Progress) -> Learned:
     """Adapt the model if the examples have changed, and then analyse every month again."""
     from bot.analysis.kinds import adapt

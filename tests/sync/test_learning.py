@@ -100,3 +100,16 @@ def test_signals_are_learned_in_steps_and_not_from_bots(repo, contribot, monkeyp
         answers.append(contribot("learn"))
     assert [each.startswith("Learned") for each in answers] == [False, True, False, False, True]
     assert "5 items with a signal" in answers[-1]
+
+
+def test_a_first_sync_with_enough_signals_suggests_learning(repo, contribot):
+    def suggests(db):
+        return "`contribot learn`" in contribot.run("sync", repo.path, "--db", db).err
+
+    for number in range(1, learning.SIGNAL_STEP):
+        repo.commit(f"fix: repair part {number} (#{number})")
+    assert not suggests("few.db")
+    repo.commit("fix: repair the last part (#99)")
+    assert [suggests("enough.db"), suggests("enough.db")] == [True, False]
+    contribot.configure("learn = false")
+    assert not suggests("off.db")

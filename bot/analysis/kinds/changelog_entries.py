@@ -1,11 +1,11 @@
-"""Read the kind from the name of a changelog entry, as in `news/12.bugfix.rst`."""
+"""Find the changelog entry that a change adds, and read names such as `news/12.bugfix.rst`."""
 
 import re
 from collections.abc import Sequence
 
 from bot.analysis.commits.paths import role_of
 from bot.analysis.kinds.type_words import KIND_WORDS, by_word
-from bot.core.records import FileChange, Kind
+from bot.core.records import FileChange, FileContent, Kind
 
 _TYPES = KIND_WORDS | by_word(
     feature="added new",
@@ -47,3 +47,15 @@ def added_entry(files: Sequence[FileChange]) -> tuple[Kind, str] | None:
     if any(kind != entries[0][0] or file.deleted or not file.added for kind, file in entries):
         return None
     return entries[0][0], entries[0][1].path
+
+
+def written_entry(
+    files: Sequence[FileChange], contents: Sequence[FileContent]
+) -> tuple[Kind, str] | None:
+    """Return the kind and path of the entry whose text was read, if all such entries agree."""
+    entries = [(each.entry_kind, each.path) for each in contents if each.entry_kind]
+    if not 0 < len(entries) <= _MAX_ENTRIES or len(files) > _MAX_FILES:
+        return None
+    # An entry that comes without code describes some other change.
+    has_code = any(role_of(file.path) == "source" for file in files)
+    return entries[0] if has_code and len({kind for kind, _ in entries}) == 1 else None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from bot.core.records import FileChange, Kind
+from bot.core.records import FileChange, FileContent, Kind
 
 Source = Literal["rule", "ticket", "label", "prefix", "changelog", "branch", "keyword", "model"]
 
@@ -24,6 +24,7 @@ class Change(NamedTuple):
     branch: str = ""
     # The labels of its pull request, and the types and labels of the issues that it closes.
     labels: Sequence[str] = ()
+    contents: Sequence[FileContent] = ()
 
     @property
     def subject(self) -> str:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from bot.analysis.kinds.areas import names_area
-from bot.analysis.kinds.changelog_entries import added_entry
+from bot.analysis.kinds.changelog_entries import added_entry, written_entry
 from bot.analysis.kinds.diff_features import MAX_PATH
 from bot.analysis.kinds.prefixes import is_revert, read_type
 from bot.analysis.kinds.records import MAX_SUBJECT, Verdict
 from bot.analysis.kinds.type_words import KIND_WORDS, by_word
-from bot.core.records import FileChange, Kind
+from bot.core.records import FileChange, FileContent, Kind
 
 # Conventions, not measurements. Git flow calls every branch `feature/`, so a branch counts least.
 _DECLARED_CONFIDENCE = 0.95
@@ -27,6 +27,8 @@ for _stage in ("fixed", "release", "testing"):
 _LABEL_GROUP = re.compile(r"^\W*(?:type|kind|category|changelog|pr|[tck])\s*[:/ -]")
 _NOT_LETTERS = re.compile(r":[a-z_]+:|[^a-z]")
 
+_ENTRY_NAMES = {"feature": "a feature entry", "bug": "a fix entry", "upkeep": "an upkeep entry"}
+
 _BRANCHES = KIND_WORDS | by_word(feature="", bug="", upkeep="dependabot renovate")
 # A release branch carries work of every kind.
 del _BRANCHES["release"], _BRANCHES["testing"]
@@ -41,6 +43,7 @@ def explicit_signal(
     branch: str = "",
     labels: Sequence[str] = (),
     among_areas: bool = False,
+    contents: Sequence[FileContent] = (),
 ) -> Verdict | None:
     """Return the verdict of the strongest signal. See `names_area` for `among_areas`."""
     if is_revert(subject):
@@ -58,6 +61,9 @@ def explicit_signal(
         return Verdict(declared.kind, _DECLARED_CONFIDENCE, "prefix", reason)
     if entry := added_entry(files):
         reason = f'it adds the changelog entry "{entry[1][-MAX_PATH:]}"'
+        return Verdict(entry[0], _DECLARED_CONFIDENCE, "changelog", reason)
+    if contents and (entry := written_entry(files, contents)):
+        reason = f'it adds {_ENTRY_NAMES[entry[0]]} to "{entry[1][-MAX_PATH:]}"'
         return Verdict(entry[0], _DECLARED_CONFIDENCE, "changelog", reason)
     return label or (_branch_signal(branch[:MAX_SUBJECT]) if branch else None)
 

@@ -67,7 +67,7 @@ IMPERSONAL = {
     "deliveries": "month token decisions_seen",
     "digest_commits": "sha month kind kind_source fate",
     "entries": "via undoes",
-    "file_contents": "language",
+    "file_contents": "language entry_kind",
     "forge_repos": "state",
     "forgotten": "hash",
     "habit_comparisons": "first_ids second_ids",

@@ -7,6 +7,7 @@ CREATE TABLE file_contents (
     is_generated INTEGER NOT NULL,
     language TEXT NOT NULL,
     written_lines INTEGER,                 -- of a notebook: the changed lines of its cells
+    entry_kind TEXT,                       -- of a changelog: the kind of the entry that is added
     PRIMARY KEY (commit_id, path)
 ) WITHOUT ROWID;
 CREATE INDEX file_contents_by_path ON file_contents (path, is_generated, language);
