@@ -29,7 +29,9 @@ from bot.sync.reanalyse import sync_lock
 from bot.sync.releases import OUTDATED, sync_releases
 from bot.sync.rereading import reread_commits
 
-# The first transactions are small, so that analysis starts while git reads on.
+# The first transactions are small, so that analysis starts while git reads on. Each holds a small
+# part of the history, so that little is left to analyse when git ends.
+_MIN_TRANSACTIONS = 30
 _MIN_COMMITS_PER_TRANSACTION, _MAX_COMMITS_PER_TRANSACTION = 250, 2_000
 
 
@@ -215,9 +217,10 @@ def _read_months(
 
     writer = commits.CommitWriter(store)
     stored = 0
+    largest = min(by_month.size // _MIN_TRANSACTIONS, _MAX_COMMITS_PER_TRANSACTION)
     with closing(git.read_commits(missing(), by_month.size)) as stream:
         while True:
-            size = min(max(stored, _MIN_COMMITS_PER_TRANSACTION), _MAX_COMMITS_PER_TRANSACTION)
+            size = max(min(stored, largest), _MIN_COMMITS_PER_TRANSACTION)
             if batch := list(islice(stream, size)):
                 writer.write(contents.with_contents(batch))
                 stored += len(batch)
