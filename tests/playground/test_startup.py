@@ -31,7 +31,10 @@ def starting(contribot, browser, tmp_path):
     @contextmanager
     def start(*sources):
         environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
+        # Tests that run in a shell's background would pass on its ignoring of Ctrl-C.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         process = contribot.spawn("try", "--no-browser", *sources, env=environment)
+        signal.signal(signal.SIGINT, inherited)
         page = browser.new_page()
         try:
             page.goto(re.search(r"http://\S+", process.stderr.readline())[0])
