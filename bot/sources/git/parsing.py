@@ -1,9 +1,10 @@
 """Turn the output of `git diff-tree -z` into commits, in bounded memory."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from mmap import ACCESS_READ, mmap
 from typing import IO
 
 from bot.core.records import Commit, FileChange, Gap, Identity, ReadCommit, Rename
@@ -60,6 +61,18 @@ def parse_commits(stream: IO[bytes]) -> Iterator[ReadCommit]:
                 gap = "cut"
     if commit:
         yield ReadCommit(_with_renames(commit, renames), gap)
+
+
+def write_reversed(source: IO[bytes], shas: Iterable[str], target: IO[bytes]) -> None:
+    """Copy git's output with its last commit first. `shas` are its commits in that new order."""
+    with mmap(source.fileno(), 0, access=ACCESS_READ) as whole, memoryview(whole) as view:
+        end = len(whole)
+        for sha in shas:
+            # No commit can hold its own SHA, so the last match before `end` is its start.
+            if (start := whole.rfind(b"\x01%b\0" % sha.encode(), 0, end)) < 0:
+                return
+            target.write(view[start:end])
+            end = start
 
 
 def _with_renames(commit: Commit, renames: list[Rename]) -> Commit:

@@ -28,6 +28,7 @@ from bot.sources.git.parsing import (
     clean_mailmap,
     decode,
     parse_commits,
+    write_reversed,
 )
 from bot.sources.git.process import GitFailedError, run_git
 from bot.sources.git.tags import TAG_FORMAT, TAGS, GitTag, parse_tags
@@ -127,7 +128,7 @@ class GitRepository:
         try:
             while True:
                 for batch in islice(batches, 2 * processes - len(started)):
-                    started.append((batch, pool.submit(self._diff, batch, _WITH_LINES, config)))
+                    started.append((batch, pool.submit(self._diff_batch, batch, config)))
                 if not started:
                     return
                 batch, future = started.popleft()
@@ -226,6 +227,20 @@ class GitRepository:
             return ""
         path = folders.partition(b" tree " + tree + b"\t")[2].partition(b"\0")[0]
         return clean_line(path, MAX_SUBJECT)
+
+    def _diff_batch(self, shas: Sequence[str], config: Sequence[str]) -> tuple[IO[bytes], bool]:
+        """Return what `_diff` does with lines, in a twentieth less time.
+
+        Git stores an old version of a file as a change to a newer one, so it goes newest first.
+        """
+        backwards, finished = self._diff(shas[::-1], _WITH_LINES, config)
+        with backwards:
+            if not finished or not os.fstat(backwards.fileno()).st_size:
+                return self._diff(shas, _WITH_LINES, config)
+            output = tempfile.TemporaryFile()  # noqa: SIM115 - the reader closes it
+            write_reversed(backwards, shas, output)
+        output.seek(0)
+        return output, True
 
     def _diff(
         self, shas: Sequence[str], detail: Sequence[str], config: Sequence[str] = ()

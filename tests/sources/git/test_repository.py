@@ -70,6 +70,13 @@ def test_a_huge_message_is_cut_and_keeps_its_trailers(repo):
     assert read.commit.coauthors == (Identity("Ben Okafor", "ben@engine.test"),)
 
 
+def test_a_message_that_ends_like_the_start_of_an_earlier_commit_stays_its_own(repo):
+    first = repo.commit("Add a", {"a.py": 2})
+    second = repo.commit(f"Add b\n\n\x01{first}", {"b.py": 3})
+    read = [(each.commit.sha, each.commit.files[0].path, each.gap) for each in read_all(repo.path)]
+    assert read == [(first, "a.py", ""), (second, "b.py", "")]
+
+
 def test_files_past_the_limit_are_cut_with_notice(repo, contribot, monkeypatch):
     monkeypatch.setattr(parsing, "MAX_FILES", 3)
     sha = repo.commit("Import", {f"file{n}.py": 1 for n in range(5)})
