@@ -88,7 +88,7 @@ def is_sound_name(prompt: Prompt, name: str) -> bool:
 def faults(prompt: Prompt, sentence: Sentence) -> Iterator[str]:
     """Yield each kind of fault that the sentence has."""
     text, known = _tidied(sentence).text, prompt.items
-    if len(text.split()) < 3 or len(text) > _MAX_SENTENCE_LENGTH:
+    if len(text.split()) < 2 or len(text) > _MAX_SENTENCE_LENGTH:
         yield "length"
     if not sentence.items or not known.keys() >= set(sentence.items):
         yield "unknown item"

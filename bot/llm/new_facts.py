@@ -9,7 +9,7 @@ from bot.llm import word_classes, words
 from bot.reports.narratives.prompt import ItemEvidence, Prompt
 
 # The share of a sentence's words, besides the free ones, that its evidence may lack.
-_MAX_NEW_SHARE = 0.35
+_MAX_NEW_SHARE = 0.4
 _REFERENCE = re.compile(r"[#!]\d+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
 _MARKUP = re.compile(r"://|\bwww\.|\]\(|<[@!#/a-z]|@\w|\*\*|^[-*#>] |\"\s*:", re.IGNORECASE)
 _IDENTIFIER = re.compile(
@@ -64,6 +64,7 @@ def evidence_of(prompt: Prompt, items: list[ItemEvidence]) -> Evidence:
     ids = {item.id for item in items}
     projects = [each for each in prompt.projects if any(item.id in ids for item in each.items)]
     texts = [text for i in items for text in (i.title, i.area, i.note, i.description, i.ticket)]
+    texts += [item.later for item in items]
     texts += [text for each in projects for text in (each.name, each.outcome, each.ticket)]
     texts += [told.text for each in projects for told in each.account if ids & set(told.items)]
     nearby = [item.title for each in projects for item in each.items]

@@ -24,7 +24,7 @@ GUARDED = {
         alone solely sole handedly singlehandedly personally unaided maintainer contributor
         contributed contribution community volunteer researcher engineer developer author intern
         newcomer designer stakeholder staff someone somebody others behalf asked suggested
-        suggestion proposed proposal idea feedback guidance advice urging complained complaint"""
+        suggestion proposed proposal idea feedback advice urging complained complaint"""
     ),
     "unstated benefit": word_set(
         """customer revenue downtime uptime outage incident adoption satisfaction confusion
@@ -47,7 +47,7 @@ GUARDED = {
 }
 GUARDED_PHRASES = {
     "whose work": r"\b(?:at (?:the )?[\w' ]{0,30}request|(?:requested|reported|written|led) by"
-    r"|with (?:the )?help|(?:got|some|after) help from"
+    r"|with (?:the )?help|(?:got|some|after) help from|guidance (?:from|of)"
     r"|work(?:ed|ing) with|paired with|took over|handed (?:over|off)"
     r"|(?:by|from|of) (?:an? |several |many )?users?\b(?![ -]\w)|users?'? (?:request|report))",
     "praise": r"\b(?:(?:well|much|best|world|cutting)-\w+|top-(?:notch|tier)|first-(?:rate|class)"
@@ -121,6 +121,10 @@ _WORDING = word_set(
     receive require select appear available custom missing previous otherwise incorrect wrong
     argument parameter value check case detail initial basic extra additional optional dedicated
     specific corresponding accompanying plain stop explicit proper full partial direct successive
-    decorator class helper variable field flag attribute property limit impact"""
+    decorator class helper variable field flag attribute property limit impact address develop
+    broken break faulty affect despite combine combination supply version variant message final
+    occur happen exist contain consist remain rely depend prepare complete finish revise revision
+    modify alter adapt amend express describe mark note place position content entry element
+    example usage operation action condition situation state status guidance"""
 )
 FREE = FUNCTION_WORDS | _WORDING | set(NUMBERS)
