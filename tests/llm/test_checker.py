@@ -32,7 +32,7 @@ def checked(*sentences, name=""):
     [
         ("Gave users a way to export CSV, with a choice of --delimiter.", [1], None),
         ("Added --delimiter.", [1], None),
-        ("Addressed broken fifth-level routes.", [9], None),
+        ("Added a variant of CSV export with a delimiter.", [1], None),
         ("Exporting 500 rows became faster.", [4], None),
         ("FTP no longer sends passwords.", [2], None),
         ("The punch cards were reverted.", [3], None),
