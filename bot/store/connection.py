@@ -31,7 +31,7 @@ class Store:
         self.path = path
         self.connection = connection
         # Results that hold until the current snapshot ends. None outside one, and while writing.
-        self.snapshot_cache: dict[object, Any] | None = None
+        self.snapshot_cache: dict[object, dict[Any, Any]] | None = None
 
     @cached_property
     def db(self) -> "Database":
@@ -87,6 +87,10 @@ class Store:
             from_json(array, cache_strings=column not in seldom_equal)
             for column, array in zip(columns, encoded, strict=True)
         ]
+
+    def cache_for(self, owner: object) -> dict[Any, Any]:
+        """Return a dictionary that lasts until the snapshot ends or, outside one, an empty one."""
+        return {} if self.snapshot_cache is None else self.snapshot_cache.setdefault(owner, {})
 
     def meta(self, key: str) -> Any:
         return self.value("SELECT value FROM meta WHERE key = ?", [key])

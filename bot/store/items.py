@@ -109,10 +109,7 @@ def held_commits(store: Store, item_ids: Collection[int]) -> dict[int, HeldCommi
     A digest asks for an item once for each of its authors, so one with many is read once in a
     snapshot.
     """
-    snapshot = store.snapshot_cache
-    cached: dict[int, HeldCommits] = (
-        {} if snapshot is None else snapshot.setdefault(HeldCommits, {})
-    )
+    cached: dict[int, HeldCommits] = store.cache_for(HeldCommits)
     unread = _read_commits(store, [each for each in item_ids if each not in cached])
     read = {item_id: HeldCommits(commits) for item_id, commits in unread.items()}
     cached |= {key: held for key, held in read.items() if held.has_many_authors}

@@ -215,10 +215,8 @@ def _shapes_in(
 
 def _all_shapes(store: Store, repo_ids: Collection[int]) -> dict[int, Counter[str]]:
     """Return the shapes of all items, which are added up once in a snapshot. Never change them."""
-    snapshot, repos = store.snapshot_cache, as_list(repo_ids)
-    cached: dict[str, dict[int, Counter[str]]] = (
-        {} if snapshot is None else snapshot.setdefault(_all_shapes, {})
-    )
+    repos = as_list(repo_ids)
+    cached: dict[str, dict[int, Counter[str]]] = store.cache_for(_all_shapes)
     if repos not in cached:
         cached[repos] = _summed(store, "TRUE", {"repos": repos})
     return cached[repos]

@@ -4,6 +4,7 @@ A rewording is the only newly stored commit that has a lost one's author and aut
 a rebased copy of an earlier commit.
 """
 
+from bot.store.commits import count_commits
 from bot.store.connection import Store
 from bot.store.decisions import ITEMS_WITH_COMMIT
 
@@ -21,8 +22,7 @@ _WITH_NEW = (
 def begin_sync(store: Store, repo_id: int) -> None:
     """Record which commits are older than this sync, so that the next knows if it is killed."""
     with store.writing():
-        last_id = store.value("SELECT coalesce(max(id), 0) FROM commits")
-        store.set_meta(f"{_SYNC_KEY}{repo_id}", last_id)
+        store.set_meta(f"{_SYNC_KEY}{repo_id}", count_commits(store))
 
 
 def end_sync(store: Store, repo_id: int) -> None:

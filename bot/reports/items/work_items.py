@@ -226,8 +226,8 @@ def load_items(
 
 def _relations_of(reader: Reader, commits: dict[int, HeldCommits]) -> list[Relation]:
     """Return the items' relations. Those of an item with many authors are read once."""
-    store, snapshot = reader.store, reader.store.snapshot_cache
-    cached = {} if snapshot is None else snapshot.setdefault(_relations_of, {})
+    store = reader.store
+    cached: dict[int, list[Relation]] = store.cache_for(_relations_of)
     found = reverts.relations(store, [key for key in commits if not commits[key].has_many_authors])
     for item_id in (key for key in commits if commits[key].has_many_authors):
         if item_id not in cached:
@@ -238,8 +238,7 @@ def _relations_of(reader: Reader, commits: dict[int, HeldCommits]) -> list[Relat
 
 def _names_of(reader: Reader, person_ids: set[int]) -> dict[int, str]:
     """Return these people's names, and perhaps others'. A hidden person's is empty."""
-    snapshot = reader.store.snapshot_cache
-    names: dict[int, str] = {} if snapshot is None else snapshot.setdefault(_names_of, {})
+    names: dict[int, str] = reader.store.cache_for(_names_of)
     unread = {each for each in person_ids if each not in names}
     found = reader.people(unread)
     names |= {each: found[each].name if each in found else "" for each in unread}

@@ -45,8 +45,7 @@ def first_releases(reader: Reader, repo_id: int, written_at: Mapping[str, int]) 
 
 
 def shipping_in(reader: Reader, repo_id: int) -> "Shipping":
-    snapshot = reader.store.snapshot_cache
-    cached: dict[int, Shipping] = {} if snapshot is None else snapshot.setdefault(Shipping, {})
+    cached: dict[int, Shipping] = reader.store.cache_for(Shipping)
     if repo_id not in cached:
         cached[repo_id] = Shipping(reader, repo_id)
     return cached[repo_id]
