@@ -79,13 +79,12 @@ def sync(
     is_first = not settings.db.exists()
     with unwinding_on_sigterm(), closing(TerminalProgress()) as progress:
         results = run_sync(settings, progress, sources or (), name, choice, rebuild=rebuild)
-        if settings.repos and settings.db.exists():
+        if (settings.repos or is_first) and settings.db.exists():
             with open_store(settings.db) as store:
                 for sentence in section_warnings(settings, repos.all_repos(store)):
                     progress.note(f"Warning: {sentence}")
-        if is_first and settings.db.exists():
-            with open_store(settings.db) as store:
-                suggest_learning(store, settings, progress)
+                if is_first:
+                    suggest_learning(store, settings, progress)
     if any(isinstance(result, Failed) for result in results):
         raise typer.Exit(1)
 

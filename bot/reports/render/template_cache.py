@@ -1,6 +1,7 @@
 """Keep the compiled templates between commands, as Python keeps its compiled modules."""
 
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
 
@@ -24,7 +25,11 @@ class TemplateCache(BytecodeCache):
 
 def _files() -> FileSystemBytecodeCache:
     """Open Jinja2's folder, which checks its owner. While `serve` runs, it may be made anew."""
-    # Jinja2 notices a changed template, but not a new version of itself or other options.
+    return FileSystemBytecodeCache(pattern=f"contribot-{_version():x}-%s")
+
+
+@cache
+def _version() -> int:
+    """Return a hash of what Jinja2 does not notice: its own version, and its options."""
     options = Path(__file__).with_name("templating.py").read_text(encoding="utf-8")
-    version = short_hash(jinja2.__version__ + options)
-    return FileSystemBytecodeCache(pattern=f"contribot-{version:x}-%s")
+    return short_hash(jinja2.__version__ + options)
