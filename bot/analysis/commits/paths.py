@@ -111,6 +111,7 @@ def role_of(path: str, language: str = "") -> Role:
 
 def path_info(path: str, language: str = "") -> PathInfo:
     """Return what the path says. `language` is the one that the file's content shows, if any."""
+    # The cache keeps `role_of(path)` apart from `role_of(path, "")`, and others call the first.
     role = role_of(path, language) if language else role_of(path)
     parent, _, name = path.rpartition("/")
     directory = _directory(parent)

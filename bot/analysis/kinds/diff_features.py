@@ -29,25 +29,20 @@ class DiffFeatures:
             # Spread over the list, which is sorted by folder.
             files = files[:: -(-len(files) // MAX_FILES)]
         # A `.txt` file that has no role could hold anything.
-        if files and files[0].path.endswith(".txt") and all(map(_tells_nothing, files)):
+        if all(map(_tells_nothing, files)):
             files = ()
         self.has_files = bool(files)
         lines: dict[Role, int] = {}
         # Of source code alone.
-        source_files = added = deleted = 0
+        self.source_files = self.added = self.deleted = 0
         for path, plus, minus in files:
             role = role_of(path)
             lines[role] = lines.get(role, 0) + plus + minus
             if role == "source":
-                source_files += 1
-                added += abs(plus)
-                deleted += abs(minus)
-        self._lines, self.source_files, self.added, self.deleted = (
-            lines,
-            source_files,
-            added,
-            deleted,
-        )
+                self.source_files += 1
+                self.added += abs(plus)
+                self.deleted += abs(minus)
+        self._lines = lines
         self._main_role = max(lines, key=lines.__getitem__) if lines else "other"
         self.path_keys: set[int] = set()
         for file in files[:MAX_NAMED_FILES]:

@@ -44,19 +44,16 @@ _CHORES = ("documentation", "tests", "CI", "the build")
 
 def routine_of(title: str) -> Routine | None:
     """Return the sort of routine work that the title states, if it states one."""
-    text = title
+    text = title.lower()
     for label in read_labels(title):
         # Such a label may be a part of the statement, as in `release: 1.2`.
-        if label.name.lower() in ("release", "version") and _ROUTINE.match(text.lower()):
+        if label.name.lower() in ("release", "version") and _ROUTINE.match(text):
             break
-        text = title[label.end :]
-        if (
-            label.scope or label.name
-        ).lower() in _DEPENDENCY_LABELS and not text.lower().startswith(
-            ("add", "remove", "drop", "replace")
-        ):
+        text = title[label.end :].lower()
+        is_about_dependencies = (label.scope or label.name).lower() in _DEPENDENCY_LABELS
+        if is_about_dependencies and not text.startswith(("add", "remove", "drop", "replace")):
             return "dependency"
-    if match := _ROUTINE.match(text.lower()):
+    if match := _ROUTINE.match(text):
         return cast(Routine, match.lastgroup)
     return "dependency" if _DEPENDENCY_FILES.match(title) else None
 
