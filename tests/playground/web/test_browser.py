@@ -14,6 +14,9 @@ def plain(text):
     return {"type": "plain_text", "text": text}
 
 
+SURE = {"title": plain("Sure?"), "text": plain("…"), "confirm": plain("Yes"), "deny": plain("No")}
+
+
 def section(text, **fields):
     return {"type": "section", "text": {"type": "mrkdwn", "text": text}, **fields}
 
@@ -95,14 +98,8 @@ def test_a_command_with_a_mention_is_answered_to_the_asker_alone(page, slack, ap
 
 
 def test_buttons_and_menus_reach_the_app(page, app):
-    sure = {
-        "title": plain("Sure?"),
-        "text": plain("…"),
-        "confirm": plain("Yes"),
-        "deny": plain("No"),
-    }
     controls = [
-        button("Press", confirm=sure),
+        button("Press", confirm=SURE),
         {"type": "static_select", "action_id": "act-select", "options": options("One", "Two")},
         {"type": "overflow", "action_id": "act-more", "options": options("Three", "Four")},
     ]
@@ -183,11 +180,50 @@ def test_a_form_from_the_home_tab_shows_errors_and_keeps_its_entries(page, slack
     assert saved[-1]["Areas"]["selected_options"] == options("Web", "Api")
     assert saved[-1]["Zone"]["selected_option"]["value"] == "europe/oslo"
     assert saved[-1]["Who"]["selected_user"] == ada.id
+    expect(page.get_by_label("Name")).to_have_count(0)
 
-    page.get_by_role("button", name="Set up").click()
-    page.get_by_label("Name").press("Escape")
+
+@pytest.mark.parametrize("redrawn", [False, True])
+def test_escape_closes_a_form_for_the_app_too(page, slack, app, client, ada, redrawn):
+    def form(title):
+        blocks = [field("Name", "plain_text_input")]
+        return {"type": "modal", "title": plain(title), "blocks": blocks, "submit": plain("Save")}
+
+    @app.command("/demo")
+    def open_form(ack, command):
+        ack()
+        client.views_open(trigger_id=command["trigger_id"], view=form("First"))
+
+    page.get_by_role("button", name="/demo hello").click()
+    expect(page.get_by_role("dialog", name="First")).to_be_visible()
+    if redrawn:
+        # This takes the focused element out of the page.
+        client.views_update(view_id=slack.modal(ada).id, view=form("Second"))
+        expect(page.get_by_role("dialog", name="Second")).to_be_visible()
+    page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
     assert slack.modal(ada) is None
+
+
+def test_escape_closes_a_confirmation_and_leaves_the_form_under_it(page, slack, app, client, ada):
+    blocks = [section("Everything", accessory=button("Delete", confirm=SURE))]
+
+    @app.command("/demo")
+    def open_form(ack, command):
+        ack()
+        view = {"type": "modal", "title": plain("Form"), "blocks": blocks}
+        client.views_open(trigger_id=command["trigger_id"], view=view)
+
+    app.action("act")(lambda ack: ack())
+    page.get_by_role("button", name="/demo hello").click()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("Sure?")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Sure?")).to_be_hidden()
+    page.get_by_role("button", name="Delete").click()
+    with page.expect_response("**/click") as answer:
+        page.get_by_role("button", name="Yes").click()
+    assert answer.value.ok and slack.modal(ada) is not None
 
 
 def test_next_month_brings_a_thread_and_a_file_can_be_saved(page, slack, client, ada):

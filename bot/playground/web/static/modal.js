@@ -24,8 +24,10 @@ async function submit({ currentTarget: pressed }) {
   go();
 }
 
-dialog.addEventListener("keydown", (event) => {
+// A redraw moves the focus to the body, where Escape would close the dialog unknown to the app.
+document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.defaultPrevented) return;
+  if (!dialog.open || byId("confirm").open) return;
   event.preventDefault();
   close();
 });
@@ -36,6 +38,7 @@ export function drawModal(view) {
   if (!view) {
     surfaces.clear();
     dialog.close();
+    put(dialog);
     return;
   }
   if (!surfaces.has(view.id)) surfaces.set(view.id, new Surface(view.id));
