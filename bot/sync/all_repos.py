@@ -60,7 +60,7 @@ def update_repos(
 ) -> Iterator[Synced | Failed]:
     """Sync each target and yield its result. A failure is recorded and stops no other."""
     any_skipped = False
-    tracker = DecisionTracker(store, settings, progress)
+    tracker = DecisionTracker(store, progress)
     for repo, fetch in _fetched_repos(settings, targets, fetcher, progress):
         try:
             update = fetch.result() if fetch else None
@@ -81,14 +81,13 @@ def update_repos(
                 repos.update_repo(store, repo.id, synced_at=now, error="", notice=notice)
                 any_skipped = True
                 yield Synced(repo.name, 0, 0, notice)
-                tracker.after_sync(repo, dropped=0)
                 continue
             folder = mirror_folder(settings, repo.source) if update else Path(repo.source)
             git = GitRepository(folder, must_be_root=True)
-            tracker.before_sync(repo)
             synced = sync_history(store, settings, repo.id, git, progress, rebuild=rebuild)
             yield synced
-            tracker.after_sync(repo, dropped=synced.dropped)
+            if synced.dropped:
+                tracker.report_lost_decisions()
         except ContribotError as error:
             repos.update_repo(store, repo.id, error=str(error))
             yield Failed(repo.name, str(error))

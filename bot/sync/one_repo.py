@@ -18,7 +18,7 @@ from bot.sources.git import GitRepository
 from bot.sources.git.branches import Head
 from bot.sources.git.parsing import MAX_FILES
 from bot.sources.git.process import GitFailedError
-from bot.store import Store, batches, commits, ignored_commits, landings, repos
+from bot.store import Store, batches, commits, ignored_commits, landings, repos, rewording
 from bot.store.repos import Repo
 from bot.sync.file_contents import ContentReader
 from bot.sync.forgetting import filter_mailmap
@@ -129,13 +129,17 @@ def _sync(
     if rebuild or not before.head:
         publication.expect(by_month.size)
     progress.begin(repo.name, by_month.size)
+    last_old_id = rewording.begin_sync(store, repo.id)
     contents = ContentReader(store, git, repo.id if extends else None)
     _read_months(
         store, git, contents, by_month, months, analyse_month, progress, retry_unreadable=rebuild
     )
 
     progress.stage(f"Working out who did what in {repo.name}")
+    if dropped - added:
+        publication.follow_rewordings(last_old_id)
     with publication.publishing():
+        rewording.end_sync(store, repo.id)
         notice = _notice(commits.gaps_in_repo(store, repo.id), is_shallow=bool(git.shallow_edge))
         notice = f"{chosen.notice} {notice}".strip()
         if mailmap != repos.mailmap(store, repo.id):

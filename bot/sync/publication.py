@@ -2,18 +2,19 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self
+from typing import Self, get_args
 
 from bot.analysis.items import Reversal, pair_reverts
 from bot.analysis.kinds import Classifier, TeamRule
 from bot.analysis.version import is_this_version
+from bot.core.decisions import Regroup
 from bot.core.english import count_of
 from bot.core.records import Landing
 from bot.core.text_files import read_text
 from bot.settings import Settings
-from bot.store import Store, batches, commits, decisions, repos, reverts, search_index
+from bot.store import Store, batches, commits, decisions, repos, reverts, rewording, search_index
 from bot.store.batch_rows import BatchRows, commit_ids_in
 from bot.store.batches import Activity, Batch
 from bot.store.forgotten import Forgotten
@@ -49,17 +50,17 @@ class Publication:
         self._live: dict[int, dict[str, Batch]] = {}
         # Marks are read before decisions, so that one made in between stays marked.
         self._stale = batches.stale_months(store)
-        config = AnalysisConfig(
+        self._config = AnalysisConfig(
             _team_rules(settings),
             store.meta("adaptation") if settings.learn else None,
             settings.exclude,
             [read_text(path) for path in settings.skills_files],
-            decisions.by_action(store, ["join_items", "split_item"]),
+            decisions.by_action(store, get_args(Regroup)),
             settings.bots,
             settings.humans,
             sorted({*settings.projects_in("Jira"), *settings.projects_in("Linear")}),
         )
-        self._pool = AnalysisPool(store, config)
+        self._pool = AnalysisPool(store, self._config)
         self._started: deque[tuple[MonthJob, Callable[[], BatchRows]]] = deque()
         self._copies = CopyFinder(store)
         self._forgotten = Forgotten(store)
@@ -68,6 +69,7 @@ class Publication:
         self._staged: dict[tuple[int, str], Batch] = {}
         self._months_with_common_commits: set[tuple[int, str]] = set()
         self._to_pair: set[int] = set()
+        self._reworded_after: int | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -173,6 +175,23 @@ class Publication:
         for repo_id, month in sorted(self._stale.keys() - self._staged.keys()):
             self.restage(self._repos[repo_id], month)
 
+    def follow_rewordings(self, after_id: int) -> None:
+        """Have decisions and digests move to the rewordings among the commits after this id.
+
+        Joins and splits shape the analysis, so they move now, and their months are staged again.
+        """
+        store, self._reworded_after = self._store, after_id
+        self._collect()
+        with store.writing():
+            moved = rewording.name_reworded_commits(store, after_id)
+        regroupings = decisions.by_action(store, get_args(Regroup))
+        ids = {each.id for each in regroupings}
+        if shas := [sha for decision_id, sha in moved if decision_id in ids]:
+            self._pool.close()
+            self._pool = AnalysisPool(store, self._config._replace(regroupings=regroupings))
+            holding = batches.months_holding(store, shas, range(sys.maxsize))
+            self._stage_again({held[1:] for held in holding})
+
     @contextmanager
     def publishing(self) -> Iterator[None]:
         """Publish the prepared months, in one transaction with what the block writes."""
@@ -182,7 +201,8 @@ class Publication:
             self.restage(self._repos[repo_id], month)
         self._collect()
         if self._staged:
-            self._restage_for_copies()
+            # The staged months may turn a commit of another month into a copy, or back.
+            self._stage_again(self._copies.outdated_months())
         self._pool.close()
         paired = {each: self._pair(reverts.revert_cluster(store, each)) for each in self._to_pair}
         activity = batches.staged_activity(store)
@@ -199,9 +219,9 @@ class Publication:
         with self.publishing():
             pass
 
-    def _restage_for_copies(self) -> None:
-        """Stage the months in which the staged ones turn a commit into a copy, or back."""
-        for repo_id, month in sorted(self._copies.outdated_months()):
+    def _stage_again(self, months: Iterable[tuple[int, str]]) -> None:
+        """Analyse again each (repository, month), as it is staged or else as it is live."""
+        for repo_id, month in sorted(months):
             batch = self._staged.get((repo_id, month)) or self.live(repo_id)[month]
             self.stage(self._repos[repo_id], month, landings_of_batch(self._store, batch))
             self._to_pair.add(repo_id)
@@ -214,6 +234,10 @@ class Publication:
             reverts.replace_reversals(store, repo_id, found)
         for repo_id in {repo_id for repo_id, _ in self._staged}:
             reverts.refresh_fates(store, repo_id)
+        if self._reworded_after is not None:
+            rewording.cover_reworded_commits(store, self._reworded_after)
+            # Again, for what was decided since `follow_rewordings`.
+            rewording.name_reworded_commits(store, self._reworded_after)
         decisions.reattach_all(store)
         done = {
             repo_month: mark

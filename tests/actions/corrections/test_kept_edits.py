@@ -1,9 +1,12 @@
 """What people wrote on an item outlasts a join, a hidden name and a reworded commit."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from bot.actions.corrections.hidden_names import restore_hidden_names
 from bot.core.errors import ContribotError
+from bot.sync.publication import Publication
 from tests.support.repos import BEN, Repo
 
 
@@ -165,6 +168,7 @@ def test_decisions_follow_a_reworded_commit(pair, repo, contribot):
     [
         "bot.sync.publication.Publication.publishing",
         "bot.store.rewording.name_reworded_commits",
+        "bot.store.rewording.cover_reworded_commits",
     ],
 )
 def test_decisions_follow_a_rewording_whose_sync_was_cut_short(
@@ -183,6 +187,29 @@ def test_decisions_follow_a_rewording_whose_sync_was_cut_short(
     contribot("sync", other.path)
     contribot("sync")
     assert decided(contribot, repo.head()) == (False, "", True)
+
+
+@pytest.mark.parametrize("is_joined", [False, True])
+def test_a_rewording_is_published_together_with_its_decisions(
+    is_joined, pair, repo, contribot, monkeypatch
+):
+    publishing = Publication.publishing
+
+    @contextmanager
+    def publish_and_stop(*arguments):
+        with publishing(*arguments):
+            yield
+        raise KeyboardInterrupt
+
+    # With the join, the reworded commit is withheld only as a part of the other's item.
+    contribot("item", "withhold", pair[0] if is_joined else pair[1])
+    if is_joined:
+        contribot("item", "join", *pair)
+    contribot("tag", pair[1], "bug")
+    repo.at().git("commit", "-q", "--amend", "-m", "feat: read CSV (#2)")
+    monkeypatch.setattr(Publication, "publishing", publish_and_stop)
+    assert contribot.run("sync").status == 130
+    assert decided(contribot, repo.head()) == (True, "", True)
 
 
 def test_a_join_follows_a_reworded_commit(pair, repo, contribot):
