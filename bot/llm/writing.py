@@ -10,9 +10,10 @@ from bot.core import clock
 from bot.core.errors import ContribotError
 from bot.llm.checker import Verdict, check
 from bot.llm.prefetch import queue_coming_digests
-from bot.reports.narratives.model_text import cached_reply
+from bot.reports.narratives.model_text import cached_reply, privacy_version
 from bot.reports.narratives.prompt import Prompt
 from bot.reports.narratives.request_queue import request_queue_for
+from bot.reports.reader import reading
 from bot.settings import Settings
 from bot.store import Store, narratives, open_store
 
@@ -78,7 +79,7 @@ def attempts(store: Store, settings: Settings) -> Iterator[Attempt]:
         verdict = check(prompt, text or "")
         with store.writing():
             # Someone may have been forgotten while the model wrote.
-            if narratives.decisions_version(store) != version:
+            if _is_outdated(store, settings, version):
                 continue
             if text is not None:
                 key, kept = prompt.key(settings.llm_model), verdict.kept.model_dump_json()
@@ -97,7 +98,7 @@ def _ask(
 
     day = _today(settings)
     with store.writing():
-        if narratives.decisions_version(store) != version or not requests_left(store, settings):
+        if _is_outdated(store, settings, version) or not requests_left(store, settings):
             return None
         narratives.count_requests(store, day, 1)
     try:
@@ -106,6 +107,11 @@ def _ask(
         with store.writing():
             narratives.count_requests(store, day, -1)
         raise
+
+
+def _is_outdated(store: Store, settings: Settings, version: str) -> bool:
+    with reading(store, settings) as reader:
+        return privacy_version(reader) != version
 
 
 def _today(settings: Settings) -> str:

@@ -7,6 +7,12 @@ from bot.store.connection import Store, as_list
 from bot.store.forgotten import Forgotten
 
 _ARE_KEPT = "descriptions_kept"
+# The identities `n` of the forge account that `own` belongs to, or with no account, of its address.
+_OF_SAME_ACCOUNT = (
+    "LEFT JOIN logins l ON l.email = lower(own.email) "
+    "LEFT JOIN logins same ON same.login = l.login "
+    "CROSS JOIN identities n ON n.email = coalesce(same.email, own.email) COLLATE NOCASE"
+)
 
 
 def are_kept(store: Store) -> bool:
@@ -63,20 +69,28 @@ def of_pull(store: Store, item_id: int, withheld_ids: Collection[int]) -> str:
     )
 
 
+def count_pulls_of(store: Store, identity_ids: Collection[int]) -> int:
+    """Return how often these identities' accounts opened a pull request or were assigned to one."""
+    query = (
+        "SELECT count(*) FROM pull_people WHERE identity_id IN ("
+        "    SELECT n.id FROM json_each(?) j CROSS JOIN identities own ON own.id = j.value "
+        f"    {_OF_SAME_ACCOUNT})"
+    )
+    return int(store.value(query, [as_list(identity_ids)])) if identity_ids else 0
+
+
 def people_of_pull(store: Store, item_id: int) -> set[int]:
     """Return the people who opened the item's pull request or were assigned to it."""
+    # A no-reply address that has no work of its own is nobody's, but its account may be.
     return set(
         store.column(
             "SELECT n.person_id FROM items i "
             "CROSS JOIN pull_people p ON p.repo_id = i.repo_id AND p.number = i.pull_number "
-            "CROSS JOIN identities n ON n.id = p.identity_id "
-            "WHERE i.id = ?1 AND n.person_id IS NOT NULL "
-            # A no-reply address that has no work of its own is nobody's.
-            "UNION SELECT n.person_id FROM items i "
+            f"CROSS JOIN identities own ON own.id = p.identity_id {_OF_SAME_ACCOUNT} "
+            "WHERE i.id = ?1 UNION SELECT n.person_id FROM items i "
             "CROSS JOIN pulls p ON p.repo_id = i.repo_id AND p.number = i.pull_number "
             "CROSS JOIN accounts a ON a.id = p.author_id CROSS JOIN logins l ON l.login = a.login "
-            "CROSS JOIN identities n ON n.email = l.email COLLATE NOCASE "
-            "WHERE i.id = ?1 AND n.person_id IS NOT NULL",
+            "CROSS JOIN identities n ON n.email = l.email COLLATE NOCASE WHERE i.id = ?1",
             [item_id],
         )
-    )
+    ) - {None}

@@ -24,10 +24,9 @@ def summary_tickets(store: Store, decision_id: int) -> set[str]:
 
 
 def decisions_version(store: Store) -> str:
-    """Return a value that changes when a queued prompt may no longer be sent.
+    """Return a value that changes when anything is decided or undone.
 
-    That is when anything is decided or undone, a ticket is withdrawn, a repository is removed, or
-    rewrites are cleared.
+    It also changes when a ticket is withdrawn, a repository is removed, or rewrites are cleared.
     """
     decided = store.value("SELECT coalesce(max(id), 0) || ' ' || count(undone_at) FROM decisions")
     removed = store.column("SELECT id FROM repos WHERE removed ORDER BY id")

@@ -117,13 +117,14 @@ def test_one_that_names_a_hidden_person_is_not_sent_and_forgetting_reaches_it(
     assert stored(contribot, "Okafor", "someone said so") == ["someone said so"]
 
 
-def test_a_hidden_persons_pull_request_is_not_described(contribot, repo, app, model):
+@pytest.mark.parametrize("is_author", [True, False])
+def test_a_hidden_persons_pull_request_is_not_described(is_author, contribot, repo, app, model):
     contribot.configure(ON)
     ben = Actor("benok")
     sha = repo.commit("fix: mend the mill (#6)", author=BEN)
     merge = Commit(sha, email=BEN.partition("<")[2][:-1], user=ben)
     app.pulls.append(Pull(6, author=ben, merge_commit=merge))
-    app.pulls[0].author = ben
+    app.pulls[0].author, app.pulls[0].assignees = (ben, []) if is_author else (None, [ben])
     contribot("sync", repo.path)
     contribot("hide", "Ben Okafor")
     assert sent(contribot, model) == [NEED]

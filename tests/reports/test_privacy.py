@@ -4,6 +4,7 @@ import random
 import pytest
 
 from bot.core.records import Identity
+from bot.reports.privacy import PrivacyFilter
 from bot.reports.privacy.hidden_names import HiddenNames
 from bot.reports.privacy.withheld_titles import WithheldTitles
 from tests.support.repos import BEN
@@ -177,3 +178,17 @@ def test_a_search_for_a_hidden_person_reads_like_one_for_an_unknown_word(repo, c
         answer = contribot.run("experts", topic)
         assert repr(answer).replace(topic, "zzyzx") == repr(unknown)
     assert "Ben" in contribot("experts", "reports") and "Ben" in contribot("experts", "julia")
+
+
+def test_a_refused_title_is_judged_once(repo, contribot, monkeypatch):
+    repo.commit("fix: mend the loom", author="Ottoline Vasseur <ov@engine.test>")
+    repo.commit("feat: give Ottoline Vasseur an account")
+    contribot("sync", repo.path)
+    contribot("hide", "Ottoline")
+    judged, judge = [], PrivacyFilter._judge_title
+    monkeypatch.setattr(
+        PrivacyFilter, "_judge_title", lambda *each: judged.append(each[1]) or judge(*each)
+    )
+    for _ in range(2):
+        assert "account" not in contribot.json("profile", "Ada")["summary"]
+    assert judged == ["feat: give Ottoline Vasseur an account"]

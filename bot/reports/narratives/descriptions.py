@@ -25,6 +25,13 @@ class Descriptions:
         self._reader = reader
         self._is_on = reader.settings.reads_descriptions
 
+    def version(self) -> str:
+        """Return a value that changes when more pull requests or tickets must be left out."""
+        if not self._is_on:
+            return ""
+        store, hidden = self._reader.store, self._reader.privacy.hidden_identity_ids
+        return f"{descriptions.count_pulls_of(store, hidden)} {sorted(self._withheld_tickets)}"
+
     def of_item(self, commits: ItemCommits) -> str:
         """Return its pull request's description, and its largest commit's body if that differs."""
         if not self._is_on:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.reports.narratives.cited_items import Citer
+from bot.reports.narratives.descriptions import Descriptions
 from bot.reports.narratives.facts import CitedItem, Facts
 from bot.reports.narratives.own_summary import is_model_off
 from bot.reports.narratives.prompt import Prompt, Reply, Sentence
@@ -83,8 +84,7 @@ def _reply(reader: Reader, request: TextRequest) -> Reply | None:
     _, reply = request.progress(cached)
     if reply is None:
         if reader.model_texts_until is None:
-            version = narratives.decisions_version(reader.store)
-            request_queue_for(reader.settings.db).add(request, version)
+            request_queue_for(reader.settings.db).add(request, privacy_version(reader))
         return None
     # The model's own wording may happen to spell what is hidden or withheld.
     may_describe = reader.privacy.may_describe
@@ -92,6 +92,15 @@ def _reply(reader: Reader, request: TextRequest) -> Reply | None:
         name=reply.name if may_describe(reply.name) else "",
         sentences=[each for each in reply.sentences if may_describe(each.text)],
     )
+
+
+def privacy_version(reader: Reader) -> str:
+    """Return a value that changes when a queued prompt may no longer be sent."""
+    cache = reader.store.cache_for(privacy_version)
+    if not cache:
+        decided = narratives.decisions_version(reader.store)
+        cache[None] = f"{decided} {reader.privacy.version} {Descriptions(reader).version()}"
+    return str(cache[None])
 
 
 def cached_reply(

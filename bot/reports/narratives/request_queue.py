@@ -14,18 +14,18 @@ class RequestQueue:
         # When the coming digests were last put in the queue, in Unix seconds.
         self.looked_ahead_at = 0.0
         self._lock = Lock()
-        # Each with the state of the decisions when it was queued. A later one may hide its items.
+        # Each with the `privacy_version` that it was written under.
         self._requests: dict[str, tuple[TextRequest, str]] = {}
 
     def __len__(self) -> int:
         return len(self._requests)
 
-    def add(self, request: TextRequest, decisions_version: str) -> None:
+    def add(self, request: TextRequest, privacy_version: str) -> None:
         key = request.prompt.key("")
         with self._lock:
             # One text may be wanted for a month and for a summary.
             earlier, _ = self._requests.get(key, (request, ""))
-            self._requests[key] = max(request, earlier, key=_priority), decisions_version
+            self._requests[key] = max(request, earlier, key=_priority), privacy_version
             if len(self._requests) > _MAX_WAITING:
                 del self._requests[min(self._requests, key=self._priority)]
 

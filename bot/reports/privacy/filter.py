@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
+from bot.core.fingerprints import short_hash
 from bot.core.records import Identity
 from bot.reports.privacy.hidden_names import HiddenNames
 from bot.reports.privacy.withheld_titles import WithheldTitles
@@ -52,7 +53,7 @@ class PrivacyFilter:
 
         Their areas and notes still need `masks` and `may_describe`.
         """
-        hidden = self._hidden_identity_ids
+        hidden = self.hidden_identity_ids
         if not (hidden or self._names or self._withheld_ids):
             return list(item_commits)
         withheld_ids, verdicts = self.withheld_item_ids, self._title_verdicts
@@ -65,12 +66,23 @@ class PrivacyFilter:
                 (last.helped_id or last.identity_id) in hidden
                 and all((c.helped_id or c.identity_id) in hidden for c in commits)
             )
-            and (verdicts.get(last.title) or self._judge_title(last.title))
+            and (
+                self._judge_title(last.title)
+                if (verdict := verdicts.get(last.title)) is None
+                else verdict
+            )
         ]
 
     def is_withheld(self, item_id: int) -> bool:
         """Return whether the item is withheld, or a revert or re-land ties it to one that is."""
         return item_id in self.withheld_item_ids
+
+    @cached_property
+    def version(self) -> int:
+        """Return a hash of all that is hidden or withheld, which a sync can change too."""
+        texts = withheld.texts_of(self._store, self.withheld_item_ids)
+        parts = (self.hidden_identity_ids, *self._hidden, *texts)
+        return short_hash(repr([sorted(each) for each in parts]))
 
     def _judge_title(self, title: str) -> bool:
         verdicts = self._title_verdicts
@@ -94,7 +106,7 @@ class PrivacyFilter:
         return withheld.texts_of(self._store, self._withheld_ids)
 
     @cached_property
-    def _hidden_identity_ids(self) -> set[int]:
+    def hidden_identity_ids(self) -> set[int]:
         return set(people.identities_of(self._store, people.hidden_person_ids(self._store)))
 
     @cached_property
