@@ -224,13 +224,18 @@ def untold_problems(store: Store) -> dict[str, str]:
 
 
 def mark_outdated(store: Store, restrictions: str) -> None:
-    """Flag the posts of each digest that a new decision, or a change of `restrictions`, affects."""
+    """Flag the posts of each digest that a new decision, or a change of `restrictions`, affects.
+
+    A digest is also affected when one of its repositories is removed, or is back and synced.
+    """
     summary = "count(*) || ' ' || total(x.id) || ' ' || count(x.undone_at)"
-    everything = f"{restrictions} {store.value(f'SELECT {summary} FROM decisions x')}"
-    if store.meta("digests_saw") == everything:
-        return
+    absent = "SELECT group_concat(r.id || ':' || removed || (head = '')) FROM repos r"
+    absent += " WHERE (removed OR head = '')"
     with store.snapshot():
-        everything = f"{restrictions} {store.value(f'SELECT {summary} FROM decisions x')}"
+        decided = store.value(f"SELECT {summary} FROM decisions x")
+        everything = f"{restrictions} {decided} {store.value(absent)}"
+        if store.meta("digests_saw") == everything:
+            return
         about_people = store.value(
             f"SELECT {summary} FROM decisions x "
             "WHERE NOT EXISTS (SELECT 1 FROM decision_commits WHERE decision_id = x.id)"
@@ -242,12 +247,16 @@ def mark_outdated(store: Store, restrictions: str) -> None:
                 "CROSS JOIN digest_commits h USING (fingerprint) GROUP BY h.delivery_id"
             )
         )
-        rows = store.execute("SELECT id, decisions_seen FROM deliveries WHERE place = channel_id")
-        changed = [
-            (current, delivery_id)
-            for delivery_id, seen in rows
-            if (current := f"{restrictions} {about_people} {about_items.get(delivery_id)}") != seen
-        ]
+        rows = store.execute(
+            f"SELECT id, decisions_seen, ({absent} AND r.id IN ("
+            "    SELECT value FROM json_each(nullif(backdrop, ''), '$.repo_ids'))) "
+            "FROM deliveries WHERE place = channel_id"
+        )
+        changed = []
+        for delivery_id, seen, gone in rows:
+            current = f"{restrictions} {gone} {about_people} {about_items.get(delivery_id)}"
+            if current != seen:
+                changed.append((current, delivery_id))
     with store.writing():
         store.execute_many("UPDATE deliveries SET decisions_seen = ? WHERE id = ?", changed)
         store.execute_many(

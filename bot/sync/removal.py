@@ -7,6 +7,7 @@ from bot.sync.fetching import mirror_folder
 from bot.sync.progress import Progress
 from bot.sync.publication import Publication
 from bot.sync.reanalyse import refresh_stale, sync_lock
+from bot.sync.releases import OUTDATED
 from bot.sync.tickets import drop_unneeded_tickets
 
 
@@ -33,6 +34,7 @@ def finish_removals(store: Store, settings: Settings, progress: Progress) -> Non
                 repos.replace_mailmap(store, repo.id, [])
                 repos.update_repo(store, repo.id, head="", synced_at=None, error="", notice="")
                 releases.replace_releases(store, repo.id, kept_names=())
+                repos.update_repo(store, repo.id, tags_hash=OUTDATED)
                 pull_requests.drop_pulls(store, repo.id)
                 if not repo.restrictions_in(settings):
                     projects.drop_text_repo(store, repo.id)

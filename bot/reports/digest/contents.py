@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ from itertools import product
 from pydantic import AliasChoices, BaseModel, Field
 
 from bot.analysis.kinds import UNSURE_BELOW
+from bot.core.errors import ContribotError
 from bot.periods import Period, ReportingPeriod
 from bot.reports.digest.releases import ReleaseKey, commits_of_release, releases_cut_in
 from bot.reports.items.work_items import Item, items_of
@@ -188,6 +190,13 @@ def as_posted(
     # A language model's text that arrived later would change a digest that people have read.
     context = DigestContext.model_validate_json(delivery.encoded_context)
     reader.model_texts_until = context.model_texts_until
+    if person_ids is None and not reader.repos.keys() >= set(context.repo_ids):
+        # The stored counts include a repository that has since been removed or restricted.
+        context.earlier, context.bot_commits = {}, 0
+        with suppress(ContribotError):  # A posted digest outlasts its team.
+            context.earlier = _earlier_totals(
+                reader, context.period, context.repo_ids, context.team
+            )
     identity_ids = None if person_ids is None else people.identities_of(store, person_ids)
     held = digest_commits.covered_commits(store, delivery.id, identity_ids)
     # An item that now holds commits posted under several kinds gets its first commit's kind.
@@ -296,17 +305,13 @@ def build_context(
     repos = covered_repos(reader, scope)
     repo_ids, team = [repo.id for repo in repos], scope.team and team_named(reader, scope.team)
     _, end = period.bounds(reader.zone)
-    earlier = {}
-    for each in period.preceding(_TREND_PERIODS - 1):
-        rows = credits_in(reader, each, repo_ids, team)
-        earlier[each.key] = build_work(reader, rows, Period()).totals
     reviewed = {pull_key(reader, review) for review in reviews_given(reader, period, repo_ids)}
     return DigestContext(
         repo_ids=repo_ids,
         team=team,
         periods=[period.key],
         is_over=now >= end or bool(period.release),
-        earlier=earlier,
+        earlier=_earlier_totals(reader, period, repo_ids, team),
         stale=[
             StaleRepo(repo_id=repo.id, synced_at=repo.synced_at, failed=bool(repo.error))
             for repo in repos
@@ -317,3 +322,12 @@ def build_context(
         model_texts_until=narratives.latest_reply(reader.store),
         releases=releases_cut_in(reader, period, repo_ids),
     )
+
+
+def _earlier_totals(
+    reader: Reader, period: ReportingPeriod, repo_ids: Collection[int], team: str
+) -> dict[str, Totals]:
+    return {
+        each.key: build_work(reader, credits_in(reader, each, repo_ids, team), Period()).totals
+        for each in period.preceding(_TREND_PERIODS - 1)
+    }

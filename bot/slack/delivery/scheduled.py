@@ -23,7 +23,7 @@ from bot.slack.delivery.timers import RealTimer, Timer
 from bot.slack.runtime.blocks import SlackPage, escape, section
 from bot.slack.runtime.sending import send_direct_message
 from bot.slack.runtime.terminal_commands import with_who_can_run
-from bot.store import Store, deliveries, open_store, people, subscriptions, tracker_reads, withheld
+from bot.store import Store, deliveries, open_store, subscriptions, tracker_reads
 from bot.store.locks import exclusive
 
 logger = logging.getLogger(__name__)
@@ -93,13 +93,10 @@ def _cancel_and_mark_outdated(
     store: Store, settings: Settings, subscribed: Mapping[str, Subscription], now: float
 ) -> None:
     limits = sorted((name, each.channels, each.members) for name, each in settings.repos.items())
-    # Forgetting records no decision. It hides the person, and then rewrites titles.
-    hidden = people.people_by_id(store, people.hidden_person_ids(store)).values()
-    unnamed = sorted(each.key for each in hidden), store.meta("forgetting")
-    # A withheld title may also stand in the digest of another month, as in its revert.
-    titles = [sorted(each) for each in withheld.texts_of(store, withheld.item_ids(store)) if each]
-    tickets = tracker_reads.withdrawals(store)
-    limits_hash = short_hash(repr((limits, unnamed, *titles, tickets)))
+    with reading(store, settings) as reader:
+        # Forgetting records no decision. It hides the person, and then rewrites titles.
+        privacy = reader.privacy.version, store.meta("forgetting")
+    limits_hash = short_hash(repr((limits, privacy, tracker_reads.withdrawals(store))))
     with exclusive(store.path, "delivery"):
         # A digest that waited out a 429 must not be posted after its channel unsubscribed.
         for destination in deliveries.unfinished_destinations(store, now):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.jira_standin import EMAIL, TOKEN, JiraStandIn
 from tests.support.model_server import model_server
-from tests.support.repos import ADA, BEN
+from tests.support.repos import ADA, BEN, CHO, Repo
 
 FORMATS = ("text", "json", "markdown", "html")
 PEOPLE = [
@@ -196,6 +196,52 @@ def test_withholding_an_item_redraws_the_later_digest_that_has_its_revert(
     contribot("item", "withhold", secret)
     [posted] = schedule.check(minutes=2)
     assert "Initech" not in sent(posted, *slack.thread(posted))
+
+
+def test_joining_an_alias_to_a_hidden_person_redraws_the_digest(
+    march, repo, contribot, slack, schedule
+):
+    alias = "Night Owl <owl@home.test>"
+    repo.commit("fix: mend the mill", author=BEN)
+    repo.commit("feat: add a cipher wheel", author=alias)
+    contribot("sync")
+    contribot("hide", "Ben Okafor")
+    [posted] = schedule.check("2025-04-01T09:00", minutes=2)
+    assert "Night Owl" in sent(*slack.thread(posted))
+
+    repo.commit("chore: map an address", {".mailmap": f"{BEN} {alias}\n"})
+    contribot("sync")
+    [posted] = schedule.check(minutes=2)
+    assert not re.search("Night Owl|cipher", sent(posted, *slack.thread(posted)))
+
+
+def test_a_removed_repository_leaves_the_digest_until_it_is_added_again(
+    march, tmp_path, contribot, slack, schedule
+):
+    def shown():
+        [posted] = schedule.check(minutes=2)
+        return "\n".join(each.text + each.fallback for each in [posted, *slack.thread(posted)])
+
+    vault = Repo(tmp_path / "vault")
+    for noun in ("lock", "key", "door", "hinge", "bolt", "alarm"):
+        vault.commit(f"feat: add a {noun}", {f"{noun}/a.py": 9}, author=CHO, date="2025-02-03")
+    vault.commit("feat: add a cipher wheel", author=CHO, date="2025-03-04")
+    vault.git("tag", "v7.0.0")
+    contribot("sync", vault.path)
+    schedule.at("2025-04-01T09:00")
+    before = shown()
+    assert "cipher" in before and "v7.0.0" in before and "(Feb: 7)" in before
+
+    contribot("repos", "remove", "vault")
+    after = shown()
+    assert "mend the crash" in after and not re.search("vault|cipher|Cho|v7.0.0", after)
+    assert "*2 commits* (Feb: 1)" in after
+
+    contribot("sync", vault.path)
+    assert shown() == before
+
+    contribot("repos", "remove", "*")
+    assert "no repository is available here" in shown()
 
 
 def test_an_old_button_does_not_show_an_area_named_after_a_hidden_person(
