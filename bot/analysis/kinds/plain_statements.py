@@ -6,6 +6,7 @@ also write `fix:` for removals and for new options, which teaches it to call tho
 
 import re
 
+from bot.analysis.kinds.checks import fixes_a_check, mentions_a_check
 from bot.analysis.kinds.features import Features
 from bot.analysis.kinds.message_features import MessageFeatures
 from bot.analysis.kinds.records import Verdict
@@ -43,6 +44,11 @@ def corrected(verdict: Verdict, features: Features) -> Verdict:
         verb = message.words[0] if message.words else ""
         if (kind := _PLAIN_VERBS.get(verb)) and _BEHAVIOUR_GROUPS.isdisjoint(message.groups):
             return Verdict(kind, _UNSURE, "keyword", f'the subject says "{verb}"')
+        if mentions_a_check(message.statement) and not _FAULT.search(message.statement):
+            if fixes_a_check(message.statement):
+                reason = "the subject speaks of fixing tests, CI or a linter's findings"
+                return Verdict("upkeep", _UNSURE, "keyword", reason)
+            verdict = _unsure(verdict)
         is_large = diff.added >= max(_MIN_LARGE_ADDITION, 3 * diff.deleted)
         if is_large and "fix" not in message.groups:
             is_addition = message.verb_group == "add" or (

@@ -87,3 +87,33 @@ def test_a_subject_that_describes_a_fault_stays_a_bug(subject):
 def test_a_guess_from_unread_words_is_unsure(subject):
     files = [FileChange(f"shop/{name}.py", 300, 0) for name in "abcde"]
     assert classify(Change(subject, files)).confidence < UNSURE_BELOW
+
+
+@pytest.mark.parametrize("files", [[], SMALL])
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "fix codacy",
+        "cli: resolve staticcheck issues (#12)",
+        "Fix a go vet failure on BSD",
+        "Fixed CircleCI",
+        "Fix failing Windows tests",
+    ],
+)
+def test_fixing_a_check_is_upkeep(subject, files):
+    assert classify(Change(f"{subject}\n\n{FAULTS}", files)).kind == "upkeep"
+
+
+@pytest.mark.parametrize(
+    ("subject", "is_sure"),
+    [
+        ("Fix a leak found by Coverity", True),
+        ("Fix the linter crash on empty files", True),
+        ("Fix wrong dates in exports; add tests", True),
+        ("Fix the wrong timeout in integration tests", False),
+        ("Fix wrong line numbers from the linter", False),
+    ],
+)
+def test_a_fault_beside_a_check_stays_a_bug(subject, is_sure):
+    verdict = classify(Change(f"{subject}\n\n{FAULTS}", SMALL))
+    assert (verdict.kind, verdict.confidence >= UNSURE_BELOW) == ("bug", is_sure)
