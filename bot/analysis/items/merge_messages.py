@@ -8,10 +8,12 @@ from bot.analysis.items.subjects import is_release
 from bot.core.records import Commit
 
 _NUMBER = r"(?P<number>\d{1,9})"
+# Tools that move a history to another repository put the old one's name before each number.
+_REPO = r"(?:[\w.-]+/[\w.-]+)?"
 _FORGE_SUBJECTS = (
     # Bitbucket Server, GitHub, Gitea
     rf"Merge pull request #{_NUMBER} in \S+ from (?P<branch>\S+) to \S+",
-    rf"Merge pull request #{_NUMBER} from (?:[^/:\s]+[/:])?(?P<branch>\S+).*",
+    rf"Merge pull request {_REPO}#{_NUMBER} from (?:[^/:\s]+[/:])?(?P<branch>\S+).*",
     rf"Merge pull request '(?P<title>.*)' \([#!]{_NUMBER}\) from (?:\S+:)?(?P<branch>\S+) into \S+",
     # Bitbucket Cloud, Azure Repos
     rf"Merged in (?P<branch>\S+) \(pull request #{_NUMBER}\)",
@@ -19,7 +21,7 @@ _FORGE_SUBJECTS = (
     rf"(?:Merged PR |Pull request #){_NUMBER}: (?P<title>.*)",
     # bors, and the merge scripts of single projects
     rf"(?:Auto|Rollup) merge of #{_NUMBER} - [^:\s]+:(?P<branch>[^,\s]+).*",
-    rf"Merge (?:PR |pull request )?(?:[\w.-]+/[\w.-]+)?#{_NUMBER}(?: #\d+)*(?::? (?P<title>.*))?",
+    rf"Merge (?:PR |pull request )?{_REPO}#{_NUMBER}(?: #\d+)*(?::? (?P<title>.*))?",
 )
 _BORS_TITLE = re.compile(r"^(\d{1,9}): (.*?)(?: r=\S+ a=\S+)?$", re.MULTILINE)
 _BITBUCKET_BRANCH = re.compile(r"Merge in \S+ from (\S+) to ")

@@ -51,3 +51,10 @@ def test_the_title_is_that_of_a_commit_of_the_item_s_kind(proposed):
     commits = month.commit("chore: rename the build folder"), month.commit("feat: build installers")
     month.merge("Merge pull request #7 from ada/patch-1", *commits, body=proposed)
     assert month.outline() == [("feat: build installers", 2)]
+
+
+def test_a_pull_request_moved_from_another_repository_keeps_its_title():
+    month = Month()
+    subject = "Merge pull request acme/old#7 from ada/csv"
+    month.merge(subject, month.commit("Write rows"), body="Export orders as CSV")
+    assert month.outline() == [("Export orders as CSV", 1)]
