@@ -9,6 +9,7 @@ from bot.analysis.projects.by_subject import join_by_subject
 from bot.analysis.projects.edits import Decided
 from bot.analysis.projects.naming import subject_stems
 from bot.analysis.projects.records import Candidate, Group, ItemText
+from bot.analysis.projects.routine import is_unexplained_edit
 
 # Comparing costs the square of this. Past it, the latest features are compared, then fixes.
 MAX_COMPARED = 700
@@ -52,6 +53,8 @@ def group_items(
             pairs.append(Group(held, "ticket", goal))
         else:
             loose += held
+    # These are all alike, and would swell any project that touched the same file.
+    loose = [item for item in loose if not is_unexplained_edit(item.title, item.kind)]
     groups, skipped = _by_similarity(items, [*fixed, *pairs], loose, read_texts)
     position = {item.id: n for n, item in enumerate(items)}
     for group in groups:

@@ -35,6 +35,9 @@ _MAX_READ = 150
 # Below this an item is cited only for lack of a better one.
 MIN_NOTABLE = 0.4
 _MIN_KEY_INTEREST = 0.2
+# A name of three words or more. One of two, such as "VideoPlayer", is often that of a product.
+_IDENTIFIER = re.compile(r"\b[A-Za-z][A-Z]*+[a-z\d]*+(?:[A-Z]++[a-z\d]++){2,}+[A-Z]*+\b")
+_MIN_ITEMS_WITH_DETAILS, _MAX_DETAIL_LINES, _DETAIL_WEIGHT = 6, 20, 0.6
 
 
 def project_order(group: Group) -> tuple[int, float, int, str]:
@@ -100,12 +103,15 @@ def key_items(items: Sequence[Candidate], most: int) -> list[Candidate]:
     ]
     interests = list(map(interest_of, items))
     top = max(typicality) or 1
+    # Of a few items, any may be the point of the project.
+    details = _details(items) if len(items) >= _MIN_ITEMS_WITH_DETAILS else set()
     scores = {
         # The earliest items tend to state the goal, and later ones its details.
         n: interests[n] ** 0.7
         * (0.5 + typicality[n] / top)
         * (1 + 0.5 * 0.7**n)
         * (1.2 - 0.2 * n / len(items))
+        * (_DETAIL_WEIGHT if item.id in details else 1)
         + 10 * item.highlight
         for n, item in enumerate(items)
     }
@@ -122,3 +128,17 @@ def key_items(items: Sequence[Candidate], most: int) -> list[Candidate]:
             elif not items[n].highlight:
                 scores[n] *= 1 - 0.7 * overlap
     return chosen
+
+
+def _details(items: Sequence[Candidate]) -> set[int]:
+    """Return the ids of the tiny items, and of those about an identifier that no other names.
+
+    The words of one identifier, as in `IsRelayPeer`, make a title look more typical than it is.
+    """
+    names = [set(_IDENTIFIER.findall(read_title(item.title).statement)) for item in items]
+    counts = Counter(name for held in names for name in held)
+    return {
+        item.id
+        for item, held in zip(items, names, strict=True)
+        if item.lines <= _MAX_DETAIL_LINES or (held and all(counts[name] == 1 for name in held))
+    }

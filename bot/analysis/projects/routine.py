@@ -3,6 +3,7 @@
 import re
 from typing import Literal, cast
 
+from bot.analysis.kinds.checks import LINT_FIX
 from bot.analysis.kinds.prefixes import read_labels
 from bot.analysis.projects.titles import chore_of_scope, read_title
 from bot.core.records import Kind
@@ -26,19 +27,23 @@ _PATTERNS: dict[Routine, str] = {
         r"(?:dependenc|deps\b|requirements\b|lock ?file|\S+\.lock\b)"
         r"|(?:update|upgrade)[ds]? (?:\S+ ){1,3}(?:from|to) (?:version )?"
         r"(?:[v<>=~^]*\d+\.|v\d|(?:the )?latest)"
+        rf"|upgrade[ds]? (?:\S+ ){{1,2}}{_VERSION}(?:$|,| and | \()"
     ),
     "tidying": (
         r"(?:(?:fix|correct)\w* )?(?:(?:a|an|some|few|two|minor|small|more|docs?|comment) )*"
         r"(?:typos?|spelling|whitespace|lint(?:ing)?|flake8|pep8)\b(?! (?:rule|check|command))"
         r"|(?:fix|address|resolve|silence|appease)\w* (?:\S+ ){0,2}(?:mypy|pyright|pytype|clippy)\b"
+        rf"|{LINT_FIX}"
         r"|(?:(?:run|ran|appl\w+) )?(?:gofmt|black|prettier|rustfmt|cargo fmt|cog)\b.{0,20}$"
     ),
-    "translation": r"(?:update|sync|import)[ds]? (?:\S+ )?translations?\b|translated using ",
+    "translation": r"(?:updat|sync|import|pull)e?[ds]? (?:\S+ )?translations?\b|translated using ",
 }
 # For titles in lower case, which takes half as long as ignoring case.
 _ROUTINE = re.compile("|".join(f"(?P<{name}>{text})" for name, text in _PATTERNS.items()))
 _DEPENDENCY_LABELS = ("deps", "deps-dev", "dependencies")
 _DEPENDENCY_FILES = re.compile(r"go\.(?:mod|sum|toolchain)\S*: (?:update|upgrade|pull|sync|tidy)")
+# GitHub's editor proposes such a title.
+_FILE_EDIT = re.compile(r"(?:update|create|delete)d? \S+\.[a-z]+", re.IGNORECASE)
 _CHORES = ("documentation", "tests", "CI", "the build")
 
 
@@ -67,3 +72,8 @@ def chore_of(title: str, kind: Kind, area: str) -> Chore | None:
 def is_chore(title: str, kind: Kind, area: str) -> bool:
     """Return whether an item is routine work, or changes something other than the product."""
     return bool(routine_of(title) or chore_of(title, kind, area))
+
+
+def is_unexplained_edit(title: str, kind: Kind) -> bool:
+    """Return whether an item is upkeep whose title only names a file: "Update README.md"."""
+    return kind == "upkeep" and _FILE_EDIT.fullmatch(title) is not None

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from bot.core.tickets import Ticket
 from bot.store import open_store
 from tests.reports.projects.conftest import BILLING, RELAY
@@ -128,3 +130,30 @@ def test_a_subject_that_returns_joins_its_project_unless_years_have_passed(repo,
     contribot("sync", repo.path)
     (project,) = projects(contribot, "Ada").values()
     assert set(project["commits"]) == set(shas[:4])
+
+
+@pytest.mark.parametrize(
+    ("detail", "lines"),
+    [("Add IsVirtualNetworkGuestNode", 200), ("Add a virtual network node", 20)],
+)
+def test_a_detail_does_not_name_a_large_project(repo, contribot, detail, lines):
+    work = [
+        ("Simulate a virtual network", 120),
+        (detail, lines),
+        ("Give each guest a clock", 40),
+        ("Log what a node drops", 40),
+        ("Make the firewall virtual", 40),
+        ("Let a node leave its network", 40),
+    ]
+    for month, (title, size) in enumerate(work, 1):
+        repo.commit(f"{title}\n\nUpdates #7", {f"lab/{month}.go": size}, date=f"2025-{month:02}-01")
+    contribot("sync", repo.path)
+    assert list(projects(contribot, "Ada")) == ["Simulate a virtual network"]
+
+
+def test_edits_that_only_name_a_file_make_no_project(repo, contribot):
+    for day in range(1, 28, 4):
+        repo.commit("Update README.md", {"README.md": day}, date=f"2025-03-{day:02}")
+    contribot("sync", repo.path)
+    assert projects(contribot, "Ada") == {}
+    assert "7 changes to documentation" in contribot.json("profile", "Ada")["summary"]
