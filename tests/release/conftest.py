@@ -1,42 +1,48 @@
-"""A database that the release wrote, which the other data in this package refers to.
-
-It follows acme/engine and acme/loom, the second with reviews from GitHub:
-
-- January 2025: Ada adds tokens, strings (a highlight, with a note) and comments to the parser.
-- February: Ben adds invoices, refunds and coupons to billing, and receipts with Ada. Ada mends an
-  overflow, adds telemetry (reverted), refreshes a lockfile, speeds up lookups with an AI tool, and
-  adds search in two commits. In acme/loom, Cho works on a parser and Ada adds weaving.
-- March: Ada reworks 17 trees, from alder to quince. Ben mends the rounding, and adds charts and
-  gauges to acme/loom, which Ada reviews. Six people, from Dara Quill to Iris Vance, write docs.
-- April: those six commit again under their initials, and Wen Zhao under 21 addresses.
-
-#general and 15 other channels are subscribed, and #general got both digests. Ben's straggler
-landed in February after that month's. Decision 3 is Ada's tag on "Rework fig", 4 is Ben's claim on
-dara@loom.test, and 5 links ada@old.test to Ada.
-"""
-
-import gzip
-from pathlib import Path
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from queue import Queue
+from threading import Thread
 
 import pytest
 
-SETTINGS = """
-quality = "everyone"
-teams.core.people = ["ada@engine.test", "ben@engine.test"]
-teams."R&D".people = ["cho@loom.test"]
-"""
+from tests.release.samples import Sample
 
 
 @pytest.fixture
-def released(contribot):
-    """The terminal, in a folder with the release's database."""
-    packed = Path(__file__).with_name("database.sqlite.gz").read_bytes()
-    contribot.db.write_bytes(gzip.decompress(packed))
-    contribot.configure(SETTINGS)
-    return contribot
+def version():
+    """The version whose record is checked, unless the test is parametrised by it."""
+    return "0.1"
 
 
 @pytest.fixture
-def bot(released, start_bot):
-    """Today's bot, running on the release's database."""
-    start_bot()
+def released(version, tmp_path):
+    return Sample(tmp_path, version)
+
+
+@pytest.fixture
+def bot(version, released, slack, start_bot, monkeypatch):
+    """The router of today's bot, which runs on that database and has read the list of members."""
+    if version != "0.1":  # Later records also name this member and this group.
+        slack.add_member("Cho Min-seo", "cho@home.test")
+        slack.add_group("regulars", [slack.ada])
+    monkeypatch.setattr("bot.slack.directory_copy._FIRST_READ_SECONDS", 60)
+    return start_bot()
+
+
+@pytest.fixture
+def opener():
+    """The response URL of the message that opened the modal. `answer()` waits for a post to it."""
+    posts = Queue()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(200)
+            self.end_headers()
+            posts.put(body.decode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}/"
+        server.answer = lambda: posts.get(timeout=10)
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()

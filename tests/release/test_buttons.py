@@ -1,4 +1,4 @@
-"""The buttons of `buttons.toml` still do what they did."""
+"""The buttons of `0.1/buttons.toml` still do what they did."""
 
 import pytest
 

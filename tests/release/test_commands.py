@@ -5,22 +5,23 @@ In `commands.txt`, `=` follows a flag that takes a value, and `...` what can be 
 
 import json
 import re
-import tomllib
-from pathlib import Path
 
 import pytest
 
 from bot.settings_sources import load_settings
+from tests.release.versions import FOLDER, VERSIONS, in_each_version, read_text, read_toml
 
-COMMANDS = Path(__file__).with_name("commands.txt").read_text().splitlines()
-SETTINGS = Path(__file__).with_name("settings.toml")
+COMMANDS = in_each_version(lambda version: read_text(version, "commands.txt").splitlines())
 
 
 def command_of(line):
     return [word for word in line.split()[1:] if word.isalpha() and word.islower()]
 
 
-@pytest.mark.parametrize("line", COMMANDS, ids=lambda line: "-".join(command_of(line)) or "top")
+@pytest.mark.parametrize(
+    "line",
+    [pytest.param(line, id="-".join([version, *command_of(line)])) for version, line in COMMANDS],
+)
 def test_a_command_takes_the_arguments_and_flags_of_the_release(line, contribot):
     command = command_of(line)
     words = line.split()[1 + len(command) :]
@@ -57,13 +58,22 @@ def assert_holds(loaded, written):
         assert as_typed(loaded) == str(written)
 
 
-def test_every_setting_is_read_from_the_file():
-    assert_holds(load_settings(SETTINGS), tomllib.loads(SETTINGS.read_text()))
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_setting_is_read_from_the_file(version):
+    loaded = load_settings(FOLDER / version / "settings.toml")
+    assert_holds(loaded, read_toml(version, "settings.toml"))
 
 
-def test_every_setting_is_read_from_its_variable(monkeypatch):
-    written = tomllib.loads(SETTINGS.read_text())
-    variables = dict(re.findall(r"^(\w+) = .*  # (\w+)$", SETTINGS.read_text(), re.MULTILINE))
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_setting_is_read_from_its_variable(version, monkeypatch):
+    written, text = read_toml(version, "settings.toml"), read_text(version, "settings.toml")
+    variables = dict(re.findall(r"^(\w+) = .*  # (\w+)$", text, re.MULTILINE))
     for name, value in written.items():
         monkeypatch.setenv(variables[name], value if isinstance(value, str) else json.dumps(value))
     assert_holds(load_settings(), written)
+
+
+@pytest.mark.parametrize("version", VERSIONS[1:])  # Version 0.1 did not list them.
+def test_every_choice_of_a_setting_is_accepted(version):
+    for name, choices in read_toml(version, "setting_choices.toml").items():
+        assert [getattr(load_settings(**{name: each}), name) for each in choices] == choices

@@ -1,55 +1,24 @@
-"""The modals of `forms.json`, left open during an upgrade, still work.
+"""The modals of `0.1/forms.json`, left open during an upgrade, still work.
 
 They keep their controls and a few options of each menu. RESPONSE_URL stands for the address at
 which Slack takes answers to the message that opened the modal.
 """
 
 import json
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
-from queue import Queue
-from threading import Thread
 
 import pytest
 
-from tests.release.posted import client_of, press, read_controls
+from tests.release.posted import put_in_front
+from tests.release.versions import read_text
 
-FORMS = Path(__file__).with_name("forms.json").read_text()
+FORMS = json.loads(read_text("0.1", "forms.json"))
 SEARCH, INDEXING, LOOKUPS = "bc47a556", "9e24358c", "daf80585"
-
-
-@pytest.fixture
-def opener():
-    """The response URL of the message that opened the modal. `answer()` waits for a post to it."""
-    posts = Queue()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            self.send_response(200)
-            self.end_headers()
-            posts.put(body.decode())
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}/"
-        server.answer = lambda: posts.get(timeout=10)
-        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture
 def reopen(opener, bot, slack):
     """Call it to put one of the release's modals in front of Ada."""
-
-    def show(name):
-        # Only a click can open a modal, so one of today's is opened and then replaced.
-        current = press(slack, read_controls("buttons.toml")["details"])
-        view = json.loads(FORMS.replace("RESPONSE_URL", opener.url))[name]
-        client_of(slack).views_update(view_id=current.id, view=view)
-        return slack.modal(slack.ada)
-
-    return show
+    return lambda name: put_in_front(slack, slack.ada, FORMS[name], opener)
 
 
 def test_subscribe(reopen, opener, released, slack):

@@ -8,19 +8,20 @@ import ast
 import dis
 import importlib
 import inspect
-from pathlib import Path
 
 import pytest
+
+from tests.release.versions import in_each_version, read_text
 
 Parameter = inspect.Parameter
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
-def promised():
+def promised(version):
     """Return {module: {name's line: its members' lines}}."""
     modules, names, members = {}, {}, []
-    for line in Path(__file__).with_name("python_names.txt").read_text().splitlines():
+    for line in read_text(version, "python_names.txt").splitlines():
         if line.startswith("    "):
             members.append(line.strip())
         elif line.startswith("  "):
@@ -99,8 +100,8 @@ def broken(owner, line, members=()):
         yield from (f"{name}: {fault}" for fault in broken(value, member))
 
 
-@pytest.mark.parametrize("module", promised())
-def test_a_script_finds_the_names_and_arguments_of_the_release(module):
+@pytest.mark.parametrize(("version", "module"), in_each_version(promised))
+def test_a_script_finds_the_names_and_arguments_of_the_release(version, module):
     imported = importlib.import_module(module)
-    names = promised()[module].items()
+    names = promised(version)[module].items()
     assert [fault for line, members in names for fault in broken(imported, line, members)] == []

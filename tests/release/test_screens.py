@@ -1,17 +1,12 @@
-"""The buttons and menus of `screens.toml` and `lists.toml` still lead to the same work."""
+"""The buttons and menus of `0.1/screens.toml` and `0.1/lists.toml` still lead to the same work."""
 
 import json
 
 import pytest
 
-from tests.release.posted import press, read_controls
+from tests.release.posted import assert_right_work, press, read_controls
 
 CONTROLS = read_controls("screens.toml")
-
-
-def assert_right_work(control, text):
-    assert [name for name in control["shows"] if name not in text] == [], (control, text)
-    assert [name for name in control.get("hides", []) if name in text] == [], (control, text)
 
 
 @pytest.mark.parametrize("label", CONTROLS)

@@ -1,30 +1,15 @@
-"""What could be typed after the slash command in the first release still gets its answer."""
+"""Each phrase of `slash_syntax.toml`, typed after the slash command, still gets its answer."""
 
-ANSWERS = {
-    "": "Ada Lovelace",
-    "me 2025": "Ada Lovelace",
-    "okafor": "Ben Okafor",
-    "ben@engine.test February 2025": "February 2025",
-    '"Ben Okafor" Q1 2025': "Ben Okafor",
-    "repo loom": "acme/loom",
-    "repo acme/engine 2025": "acme/engine",
-    "team core": "core",
-    "who knows billing": "Ben Okafor",
-    "who knows parser in engine": "Ada Lovelace",
-    "review": "Rework",
-    "digest February 2025": "February 2025",
-    "digest 2025-03": "March 2025",
-    "subscriptions": "digest",
-    "link": "ada@old.test",
-    "status": "acme/engine",
-    "repos": "acme/loom",
-    "help": "who knows",
-}
+import pytest
+
+from tests.release.versions import VERSIONS, read_toml
 
 
-def test_each_phrase_gets_its_answer(bot, slack):
+@pytest.mark.parametrize("version", VERSIONS)
+def test_each_phrase_gets_its_answer(version, bot, slack):
+    expected = read_toml(version, "slash_syntax.toml")
     answers = {
         typed: slack.command(slack.ada, slack.general, f"/profile {typed}").text
-        for typed in ANSWERS
+        for typed in expected
     }
-    assert {typed: text for typed, text in answers.items() if ANSWERS[typed] not in text} == {}
+    assert {typed: text for typed, text in answers.items() if expected[typed] not in text} == {}
