@@ -74,7 +74,7 @@ class _NumberedDrafts:
         self._drafts: dict[int, Draft] = {}
 
     def draft(self, message: MergeMessage) -> Draft:
-        if message.number is None:
+        if message.number is None or message.is_moved:
             return Draft("branch", message.title, branch=message.branch)
         known = self._drafts.get(message.number)
         # Forks and imported histories number their pull requests from 1 too, so numbers repeat.

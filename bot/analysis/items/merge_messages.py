@@ -8,12 +8,13 @@ from bot.analysis.items.subjects import is_release
 from bot.core.records import Commit
 
 _NUMBER = r"(?P<number>\d{1,9})"
-# Tools that move a history to another repository put the old one's name before each number.
-_REPO = r"(?:[\w.-]+/[\w.-]+)?"
+_REPO = r"[\w.-]+/[\w.-]+"
+# GitHub names no repository here. Tools that move a history to another one add the old one's name.
+_MOVED_FROM = rf"(?P<moved_from>{_REPO})?"
 _FORGE_SUBJECTS = (
     # Bitbucket Server, GitHub, Gitea
     rf"Merge pull request #{_NUMBER} in \S+ from (?P<branch>\S+) to \S+",
-    rf"Merge pull request {_REPO}#{_NUMBER} from (?:[^/:\s]+[/:])?(?P<branch>\S+).*",
+    rf"Merge pull request {_MOVED_FROM}#{_NUMBER} from (?:[^/:\s]+[/:])?(?P<branch>\S+).*",
     rf"Merge pull request '(?P<title>.*)' \([#!]{_NUMBER}\) from (?:\S+:)?(?P<branch>\S+) into \S+",
     # Bitbucket Cloud, Azure Repos
     rf"Merged in (?P<branch>\S+) \(pull request #{_NUMBER}\)",
@@ -21,7 +22,7 @@ _FORGE_SUBJECTS = (
     rf"(?:Merged PR |Pull request #){_NUMBER}: (?P<title>.*)",
     # bors, and the merge scripts of single projects
     rf"(?:Auto|Rollup) merge of #{_NUMBER} - [^:\s]+:(?P<branch>[^,\s]+).*",
-    rf"Merge (?:PR |pull request )?{_REPO}#{_NUMBER}(?: #\d+)*(?::? (?P<title>.*))?",
+    rf"Merge (?:PR |pull request )?(?:{_REPO})?#{_NUMBER}(?: #\d+)*(?::? (?P<title>.*))?",
 )
 _BORS_TITLE = re.compile(r"^(\d{1,9}): (.*?)(?: r=\S+ a=\S+)?$", re.MULTILINE)
 _BITBUCKET_BRANCH = re.compile(r"Merge in \S+ from (\S+) to ")
@@ -62,6 +63,8 @@ class MergeMessage(NamedTuple):
     is_sync: bool = False
     # The branch that it was merged into, where git's own wording names it.
     target: str = ""
+    # Whether the number is that of a pull request in another repository.
+    is_moved: bool = False
 
 
 def forge_message(commit: Commit) -> MergeMessage | None:
@@ -137,7 +140,7 @@ def _from_forge_subject(match: re.Match[str], body: str) -> MergeMessage:
     branch = found.get("branch") or ""
     if not branch and (bitbucket := _BITBUCKET_BRANCH.match(body)):
         branch = bitbucket[1]
-    return MergeMessage(int(found["number"]), title, branch)
+    return MergeMessage(int(found["number"]), title, branch, is_moved=bool(found.get("moved_from")))
 
 
 def _title_in(body: str) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.analysis.items.histories import Month
+from tests.analysis.items.histories import BEN, Month
 
 
 @pytest.mark.parametrize(
@@ -58,3 +58,14 @@ def test_a_pull_request_moved_from_another_repository_keeps_its_title():
     subject = "Merge pull request acme/old#7 from ada/csv"
     month.merge(subject, month.commit("Write rows"), body="Export orders as CSV")
     assert month.outline() == [("Export orders as CSV", 1)]
+
+
+def test_a_moved_pull_request_is_not_taken_for_this_repository_s_of_the_same_number():
+    month = Month()
+    moved = [month.commit("Write rows"), month.commit("Quote commas", author=BEN)]
+    month.merge("Merge pull request acme/old#7 from ada/csv", *moved, body="Export orders as CSV")
+    month.merge("Merge pull request #7 from ada/csv", month.commit("Read rows"), body="Import CSV")
+    assert [(item.title, item.pull_number, len(item.commits)) for item in month.items()] == [
+        ("Export orders as CSV", None, 2),
+        ("Import CSV", 7, 1),
+    ]
