@@ -42,6 +42,12 @@ def test_a_squashed_subtree_is_upkeep_without_lines(repo, contribot, library):
     assert [each["name"] for each in profile["languages"]] == ["Python"]
 
 
+def test_an_imported_pull_request_is_said_to_be_another_repository_s(repo, contribot, library):
+    merge_unrelated(repo, library, "2025-03-10")
+    contribot("sync", repo.path)
+    assert "a pull request in another repository" in contribot("item", "show", library.head())
+
+
 @pytest.mark.parametrize("how", ["subtree", "pull request", "unrelated"])
 @pytest.mark.parametrize("syncs_before", [False, True])
 def test_old_history_counts_in_its_own_months(repo, contribot, library, how, syncs_before):

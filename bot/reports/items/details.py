@@ -33,6 +33,8 @@ class ItemDetails(Item):
     @property
     def grouping(self) -> str:
         how = _GROUPINGS[self.grouped_by].format(item=self, pull_noun=pull_noun(self.forge))
+        if self.grouped_by == "pull request" and self.pull_number is None:
+            how = "Its commits are those of a pull request in another repository"
         return f"{how}. It landed in {month_label(self.landed_month)}."
 
 
