@@ -24,6 +24,8 @@ def item_ids(store: Store) -> set[int]:
 
 
 def texts_of(store: Store, ids: Collection[int]) -> ItemTexts:
+    """Return what these items say, with the subjects of withheld commits that are in no item."""
+    subjects = {each.subject for held in commits_of_items(store, ids).values() for each in held}
     rows = store.execute(
         "SELECT i.title, e.title, i.branch FROM json_each(?) j "
         "CROSS JOIN items i ON i.id = j.value LEFT JOIN item_edits e ON e.item_id = i.id",
@@ -31,6 +33,22 @@ def texts_of(store: Store, ids: Collection[int]) -> ItemTexts:
     ).fetchall()
     return ItemTexts(
         {title for row in rows for title in row[:2] if title},
-        {commit.subject for held in commits_of_items(store, ids).values() for commit in held},
+        subjects | _subjects_without_item(store),
         {branch for _, _, branch in rows if branch},
+    )
+
+
+def _subjects_without_item(store: Store) -> set[str]:
+    """Return the withheld subjects that a force push or a repository's removal left in no item."""
+    # With `max`, SQLite takes the other columns from each commit's latest decision.
+    return set(
+        store.column(
+            "SELECT c.subject FROM ("
+            "    SELECT m.fingerprint, d.value, max(d.id) AS id FROM decisions d "
+            "    CROSS JOIN decision_commits m ON m.decision_id = d.id "
+            "    WHERE d.action = 'withhold' AND d.undone_at IS NULL GROUP BY m.fingerprint"
+            ") latest CROSS JOIN commits c ON c.fingerprint = latest.fingerprint "
+            "WHERE latest.value != '' "
+            "AND NOT EXISTS (SELECT 1 FROM item_decisions WHERE decision_id = latest.id)"
+        )
     )

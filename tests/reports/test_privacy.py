@@ -7,7 +7,7 @@ from bot.core.records import Identity
 from bot.reports.privacy import PrivacyFilter
 from bot.reports.privacy.hidden_names import HiddenNames
 from bot.reports.privacy.withheld_titles import WithheldTitles
-from tests.support.repos import BEN
+from tests.support.repos import BEN, Repo
 
 MARK = "Mark Quillfeather <mquill@engine.test>"
 NAMES = HiddenNames(
@@ -123,6 +123,32 @@ def test_a_revert_that_does_not_quote_a_withheld_item_is_withheld_with_it(repo, 
 
     contribot("item", "withhold", secret, "--off")
     assert "Initech deal" in contribot("digest", "--month", "2025-01")
+
+
+@pytest.mark.parametrize("loss", ["repository removed", "commit dropped"])
+def test_a_withheld_subject_stays_withheld_without_its_item(repo, contribot, tmp_path, loss):
+    first = repo.commit("feat: add a cart")
+    lifted = repo.commit("feat: add a paper tray")
+    secret = repo.commit("feat: add the Initech merger dashboard")
+    manual = Repo(tmp_path / "manual")
+    manual.commit("feat: link to the Initech merger dashboard", author=BEN)
+    manual.commit("feat: draw a paper tray", author=BEN)
+    contribot("sync", repo.path)
+    contribot("sync", manual.path, "--name", "acme/manual")
+    contribot("item", "withhold", lifted)
+    contribot("item", "withhold", lifted, "--off")
+    contribot("item", "withhold", secret)
+
+    if loss == "repository removed":
+        contribot("repos", "remove", "engine")
+    else:
+        repo.git("reset", "--hard", first)
+        contribot("sync")
+    digest = contribot("digest", "--month", "2025-01", "--format", "json")
+    assert "Initech" not in digest and "draw a paper tray" in digest
+
+    contribot("undo", str(max(each["id"] for each in contribot.json("history"))))
+    assert "Initech" in contribot("digest", "--month", "2025-01", "--format", "json")
 
 
 def test_a_title_is_judged_again_after_each_hiding(repo, contribot):

@@ -54,7 +54,7 @@ class PrivacyFilter:
         Their areas and notes still need `masks` and `may_describe`.
         """
         hidden = self.hidden_identity_ids
-        if not (hidden or self._names or self._withheld_ids):
+        if not (hidden or self._names or self._withheld_ids or self._titles):
             return list(item_commits)
         withheld_ids, verdicts = self.withheld_item_ids, self._title_verdicts
         return [
@@ -129,7 +129,7 @@ class PrivacyFilter:
 
     @cached_property
     def _titles(self) -> WithheldTitles | None:
-        if not self._withheld_ids:
+        if not any(self._withheld_texts):
             return None
         # Text is also tested after `unnamed`, so a title must be known in both forms.
         return WithheldTitles(*({*each, *map(self.unnamed, each)} for each in self._withheld_texts))
