@@ -87,13 +87,14 @@ def is_sound_name(prompt: Prompt, name: str) -> bool:
 
 def faults(prompt: Prompt, sentence: Sentence) -> Iterator[str]:
     """Yield each kind of fault that the sentence has."""
-    text, known = _tidied(sentence).text, prompt.items
+    tidied = _tidied(sentence)
+    text, known = tidied.text, prompt.items
     if len(text.split()) < 2 or len(text) > _MAX_SENTENCE_LENGTH:
         yield "length"
     if not sentence.items or not known.keys() >= set(sentence.items):
         yield "unknown item"
         return
-    items = [known[number] for number in dict.fromkeys(sentence.items)]
+    items = [known[number] for number in tidied.items]
     evidence = evidence_of(prompt, items)
     if has_new_reference(sentence.text, f"{evidence.own} {evidence.context}"):
         yield "reference"

@@ -126,8 +126,8 @@ def has_new_reference(text: str, source: str) -> bool:
 
 def _has_new_subject(text: str, evidence: Evidence, own: set[str]) -> bool:
     """Return whether new words fill the text or a clause, or say what was made, how or why."""
-    telling = words.stems(text) - words.stems_of_class(word_classes.FREE)
-    telling -= words.stems(evidence.context)
+    said = words.stems(text)
+    telling = said - words.stems_of_class(word_classes.FREE) - words.stems(evidence.context)
     own = own.union(*(words.stems(w) for w in words.WORD.findall(text) if words.stem(w) in own))
     absent = {each for each in telling if not words.is_among(each, own)}
     nearby = words.stems(evidence.nearby)
@@ -139,7 +139,7 @@ def _has_new_subject(text: str, evidence: Evidence, own: set[str]) -> bool:
         if len(clause & new) >= max(2, len(clause & telling) / 2):
             return True
     claims = (each for where in _NO_NEW_WORDS for each in where.findall(text))
-    return words.stems(text).isdisjoint(own) or not new.isdisjoint(words.stems(" ".join(claims)))
+    return said.isdisjoint(own) or not new.isdisjoint(words.stems(" ".join(claims)))
 
 
 def _has_identifier(given: str, identifier: str) -> bool:

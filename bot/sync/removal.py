@@ -32,9 +32,10 @@ def finish_removals(store: Store, settings: Settings, progress: Progress) -> Non
         with publication.publishing():
             for repo in holding:
                 repos.replace_mailmap(store, repo.id, [])
-                repos.update_repo(store, repo.id, head="", synced_at=None, error="", notice="")
+                repos.update_repo(
+                    store, repo.id, head="", synced_at=None, error="", notice="", tags_hash=OUTDATED
+                )
                 releases.replace_releases(store, repo.id, kept_names=())
-                repos.update_repo(store, repo.id, tags_hash=OUTDATED)
                 pull_requests.drop_pulls(store, repo.id)
                 if not repo.restrictions_in(settings):
                     projects.drop_text_repo(store, repo.id)

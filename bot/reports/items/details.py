@@ -13,6 +13,7 @@ from bot.store import decisions, items
 
 _GROUPINGS = {
     "pull request": "Its commits are those of {pull_noun} {item.label}",
+    "imported pull request": "Its commits are those of a pull request in another repository",
     "branch": "Its commits were merged as one branch",
     "ticket": "Its commits name the ticket {item.ticket}",
     "subject": "Its commits are alike in subject, files and time",
@@ -32,9 +33,9 @@ class ItemDetails(Item):
 
     @property
     def grouping(self) -> str:
-        how = _GROUPINGS[self.grouped_by].format(item=self, pull_noun=pull_noun(self.forge))
-        if self.grouped_by == "pull request" and self.pull_number is None:
-            how = "Its commits are those of a pull request in another repository"
+        is_imported = self.grouped_by == "pull request" and self.pull_number is None
+        sentence = _GROUPINGS["imported pull request" if is_imported else self.grouped_by]
+        how = sentence.format(item=self, pull_noun=pull_noun(self.forge))
         return f"{how}. It landed in {month_label(self.landed_month)}."
 
 
